@@ -1,14 +1,21 @@
 //! Precept makes a project's rules and decisions hold in Claude Code. See ARCHITECTURE.md.
 
+pub mod agent;
+pub mod audit;
 pub mod cli;
 pub mod guard;
+pub mod history;
 pub mod hook;
 pub mod learn;
 pub mod ledger;
+pub mod log;
+pub mod manifest;
 pub mod mcp;
 pub mod remind;
 pub mod setup;
+pub mod shell;
+pub mod source;
 pub mod state;
 pub mod store;
 pub mod sys;
-pub mod tend;
+pub mod tree;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::change::{Change, Content};
-use super::source::embedded;
+use crate::source::embedded;
 use crate::store::Project;
 use crate::sys::{paths, text};
 

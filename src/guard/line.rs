@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::change::{Change, Content};
 use super::places;
-use super::shell::effects::{self, Effect};
-use super::shell::{Command, Script, sed};
+use crate::shell::effects;
+use crate::shell::effects::Effect;
+use crate::shell::{Command, Script, sed};
 use crate::store::Project;
 use crate::sys::{glob, paths};
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::words::listed;
+use crate::sys::words::listed;
 use crate::sys::{glob, paths};
 
 /// A walk ends after this many files.

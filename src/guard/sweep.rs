@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::change::{Change, Content};
 use super::engine::{self, Guard, Verdict};
-use super::format::Format;
 use super::places;
 use super::rejected::index::Index;
 use super::rejected::uses;
 use super::violation::Violation;
+use crate::manifest::format::Format;
 use crate::store::{Decision, Project};
 
 impl Guard<'_> {

@@ -7,8 +7,8 @@ use super::engine::Guard;
 use super::line::Line;
 use super::rules::Checked;
 use super::rules::progress::{Progress, Step};
-use super::shell::effects;
 use super::violation::Violation;
+use crate::shell::effects;
 
 impl Guard<'_> {
     /// What a call that has run means for `Require`. `succeeded` says whether it exited with 0.

@@ -5,15 +5,15 @@ use std::path::Path;
 
 use super::allow::Allowances;
 use super::change::{Change, Content};
-use super::format::Format;
 use super::rejected::Watch;
-use super::shell::Command;
 use super::violation::{Check, Violation};
-use super::words::listed;
 use crate::ledger::id;
+use crate::manifest::format::Format;
+use crate::shell::Command;
 use crate::store::rule::Clause;
 use crate::store::{DECISIONS, Decision, Enforce, MANIFEST, RULES, Rule, Store, rules_file};
 use crate::sys::json;
+use crate::sys::words::listed;
 
 fn strict_rules(store: &Store) -> impl Iterator<Item = &Rule> {
     store

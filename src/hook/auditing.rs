@@ -4,12 +4,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::call::Call;
+use crate::audit;
+use crate::audit::briefing::{Briefing, Given};
+use crate::audit::latest;
+use crate::audit::latest::Latest;
 use crate::state::events::{Event, Kind, Subject};
 use crate::state::memory::Record;
 use crate::sys::{self, clock, text};
-use crate::tend::audit;
-use crate::tend::audit::briefing::{Briefing, Given};
-use crate::tend::audit::latest::{self, Latest};
 
 const UNFINISHED: &str =
     "Precept's audit of this project's instructions is still running; any findings will follow.";

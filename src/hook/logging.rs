@@ -2,11 +2,11 @@
 
 use super::call::Call;
 use super::guarding::exited_well;
+use crate::agent::instructions::Instructions;
 use crate::guard::edits;
-use crate::tend::config::Config;
-use crate::tend::instructions::Instructions;
-use crate::tend::log::capture::Activity;
-use crate::tend::log::{deeds, lint};
+use crate::log::capture::Activity;
+use crate::log::{deeds, lint};
+use crate::store::config::Config;
 
 pub fn lint(call: &mut Call<'_>) {
     let (payload, project) = (call.payload, &call.store.project);

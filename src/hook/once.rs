@@ -6,12 +6,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::payload::Payload;
+use crate::agent::instructions::Instructions;
 use crate::setup::wiring::hooks::{self, ORIGIN_FLAG};
 use crate::state::State;
 use crate::state::memory::Record;
 use crate::store::Store;
 use crate::sys::{self, clock, paths};
-use crate::tend::instructions::Instructions;
 
 const PLUGIN: &str = "plugin";
 /// Longer than the hooks' timeout.

@@ -2,7 +2,6 @@
 
 pub mod eval;
 pub mod health;
-pub mod history;
 pub mod improve;
 pub mod report;
 pub mod stats;

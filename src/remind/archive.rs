@@ -1,9 +1,9 @@
 //! Archived log entries as guidance, so that archiving does not mean forgetting.
 
 use super::guidance::{Guidance, Key, Kind};
+use crate::log::archived::{ArchivedEntry, Archives};
 use crate::store::Project;
 use crate::sys::{self, problem::Problem};
-use crate::tend::log::archived::{ArchivedEntry, Archives};
 
 pub struct Entry {
     pub guidance: Guidance,

@@ -7,12 +7,12 @@ use super::matcher::{Cause, Document, Index};
 use super::prompt::{self, Literal};
 use super::words::Word;
 use super::{archive, triggers};
+use crate::log::archived::Archives;
 use crate::state::State;
 use crate::state::shelf::{Numbers, Shelf};
 use crate::store::{Decision, Domain, Store};
 use crate::sys;
 use crate::sys::problem::Problem;
-use crate::tend::log::archived::Archives;
 
 const SEND_AT: u32 = 50;
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::guidance::{Guidance, Key, Kind};
-use super::transcript::Transcript;
+use crate::agent::transcript::Transcript;
 use crate::state::memory::Record;
 use crate::sys;
 

@@ -12,7 +12,6 @@ mod matcher;
 mod packing;
 pub mod prompt;
 mod reminder;
-mod transcript;
 mod triggers;
 pub mod words;
 
@@ -22,10 +21,10 @@ pub use self::guidance::{Guidance, Key, Kind};
 pub use self::inventory::{Listed, Occasion, inventory};
 pub use self::matcher::Cause;
 pub use self::reminder::{Reminded, Reminder, Start};
-pub use self::transcript::Transcript;
 pub use self::triggers::sendable;
+pub use crate::agent::transcript::Transcript;
+use crate::log::archived::Archives;
 use crate::store::Store;
-use crate::tend::log::archived::Archives;
 
 /// Whether there is anything to remind anyone of. If not, no state may be created.
 pub fn has_guidance(store: &Store) -> bool {

@@ -10,8 +10,9 @@ use super::item::{Effect, Kind};
 use super::pack::{Pack, PackDomain};
 use super::survey::{self, Survey};
 use super::writer::Writer;
+use crate::agent::instructions;
+use crate::agent::instructions::{AGENTS_FILES, CLAUDE_FILES};
 use crate::sys::{files, paths, text};
-use crate::tend::instructions::{self, AGENTS_FILES, CLAUDE_FILES};
 
 /// With more members than this, one copy in the folder above them is easier to keep up.
 const MAX_COPIES: usize = 3;

@@ -1,7 +1,7 @@
 //! Choices that a repository has plainly made already, offered as proposed decisions.
 
 use super::survey::{self, Survey};
-use crate::guard::ecosystem::Ecosystem;
+use crate::store::ecosystem::Ecosystem;
 use crate::store::{Decision, Status};
 
 /// One of several tools for a job.

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use crate::guard::ecosystem::Ecosystem;
-use crate::guard::facts::{Facts, Thing};
-use crate::guard::manifests;
+use crate::manifest;
+use crate::manifest::facts::{Facts, Thing};
+use crate::store::ecosystem::Ecosystem;
 use crate::store::{Layer, Project};
 use crate::sys::{paths, text};
-use crate::tend::audit::evidence::tree::{self, Tree};
+use crate::tree;
+use crate::tree::Tree;
 
 const MANIFESTS: [(&str, Ecosystem); 14] = [
     ("package.json", Ecosystem::JavaScript),
@@ -122,7 +123,7 @@ fn is_hidden(file: &str) -> bool {
 fn packages_in(project: &Project, file: &str) -> Option<Vec<String>> {
     let source = text::read(&paths::inside(&project.root, file).ok()?).ok()??;
     let mut facts = Facts::new(&|_| false);
-    manifests::reader(&file.to_lowercase())?(&source, &mut facts)?;
+    manifest::reader(&file.to_lowercase())?(&source, &mut facts)?;
     let names = facts.found.iter().filter_map(|fact| match &fact.thing {
         Thing::Package(_, name) => Some(name.to_lowercase()),
         Thing::Run(tool) => Some(tool.program().to_lowercase()),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::item::{Effect, Item, Kind};
-use super::wiring::settings::section;
+use crate::agent::settings::section;
 use crate::guard::authoring;
 use crate::ledger::{self, Ledger};
 use crate::store::{

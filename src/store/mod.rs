@@ -3,11 +3,13 @@
 //! Opening a store reads the manifests alone. Everything else is read when first asked for, and
 //! a broken file becomes a `Problem` while the rest still applies.
 
+pub mod config;
 pub mod conflict;
 pub mod decision;
 mod decision_files;
 pub mod domain;
 mod domain_files;
+pub mod ecosystem;
 pub mod enforce;
 pub mod listing;
 pub mod project;

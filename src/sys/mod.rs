@@ -13,6 +13,7 @@ pub mod paths;
 pub mod problem;
 pub mod secrets;
 pub mod text;
+pub mod words;
 pub mod wsl;
 
 /// A fast hash that is the same in every process, for names and change detection.

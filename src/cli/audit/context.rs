@@ -3,14 +3,14 @@
 use anyhow::Result;
 use clap::Args;
 
+use crate::agent::instructions::{Loads, Obstacle};
+use crate::audit::context::{Added, Context, Loaded};
 use crate::cli::Outcome;
 use crate::cli::output::{self, BOLD, FormatFlag};
 use crate::remind::Occasion;
 use crate::say;
 use crate::store::Store;
 use crate::sys::text;
-use crate::tend::audit::context::{Added, Context, Loaded};
-use crate::tend::instructions::{Loads, Obstacle};
 
 #[derive(Args)]
 pub struct ShowContext {

@@ -4,6 +4,10 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
+use crate::audit;
+use crate::audit::fix;
+use crate::audit::fix::Edit;
+use crate::audit::{Report, latest};
 use crate::cli::Outcome;
 use crate::cli::findings::{FindingsFlag, Format};
 use crate::cli::output::{DIM, GOOD};
@@ -11,8 +15,6 @@ use crate::say;
 use crate::state::State;
 use crate::store::Store;
 use crate::sys::{paths, secrets, text};
-use crate::tend::audit::fix::{self, Edit};
-use crate::tend::audit::{self, Report, latest};
 
 #[derive(Args)]
 pub struct Audit {

@@ -2,8 +2,8 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::agent::history::{History, Transcripts};
 use crate::cli::output::{self, DIM};
-use crate::learn::history::{History, Transcripts};
 use crate::learn::suggest::Quote;
 use crate::say;
 use crate::store::Project;

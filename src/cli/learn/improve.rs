@@ -8,10 +8,10 @@ use serde_json::Value;
 
 use super::eval::summary;
 use super::history;
+use crate::agent::history::History;
 use crate::cli::Outcome;
 use crate::cli::output::{self, BOLD, DIM, Format, FormatFlag, GOOD};
 use crate::learn::eval::{Bench, Score, case};
-use crate::learn::history::History;
 use crate::learn::improve::{Improver, Proposal};
 use crate::ledger::draft;
 use crate::say;

@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::Setting;
 use crate::cli::output::FormatFlag;
+use crate::log::{Added, Draft};
 use crate::say;
 use crate::sys::clock;
-use crate::tend::log::{Added, Draft};
 
 #[derive(Args)]
 #[command(allow_missing_positional = true)]

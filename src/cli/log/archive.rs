@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::Setting;
 use crate::cli::output::FormatFlag;
+use crate::log::{Move, entry, pressure};
 use crate::say;
 use crate::sys::clock;
-use crate::tend::log::{Move, entry, pressure};
 
 #[derive(Args)]
 pub struct Arguments {

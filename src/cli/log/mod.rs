@@ -15,9 +15,9 @@ use clap::{Args, Subcommand};
 
 use super::Outcome;
 use super::output::{self, Format, FormatFlag};
+use crate::log::{Choice, Logbook, Rewrites, Selector, entry};
 use crate::store::Store;
-use crate::tend::config::Config;
-use crate::tend::log::{Choice, Logbook, Rewrites, Selector, entry};
+use crate::store::config::Config;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -5,13 +5,13 @@ use clap::Args;
 use serde_json::json;
 
 use super::Setting;
+use crate::audit;
 use crate::cli::output::{BOLD, DIM, FormatFlag};
+use crate::log::entry;
+use crate::log::plan::{Plan, Step};
 use crate::say;
 use crate::state::State;
 use crate::sys::clock;
-use crate::tend::audit;
-use crate::tend::log::entry;
-use crate::tend::log::plan::{Plan, Step};
 
 /// The diff shows every entry of a mechanical step, and JSON every entry of all.
 const MAX_LISTED: usize = 12;

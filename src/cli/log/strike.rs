@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::{Setting, Which};
 use crate::cli::output::FormatFlag;
+use crate::log::Reversal;
 use crate::say;
 use crate::sys::clock;
-use crate::tend::log::Reversal;
 
 #[derive(Args)]
 pub struct Arguments {

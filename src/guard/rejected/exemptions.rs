@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::scope::terms;
-use crate::guard::words::{self, listed, singular, squeeze};
 use crate::store::Decision;
 use crate::sys::glob;
+use crate::sys::words;
+use crate::sys::words::{listed, singular, squeeze};
 
 /// After one of these, the places named are exempt.
 const EXCEPTING: &str = "except excluding outside unless besides";
@@ -151,7 +152,7 @@ fn in_sentence(sentence: &str, may_permit: bool, options: &[String]) -> Option<E
     };
     let mut exemption = Exemption::default();
     for (at, word) in lower.iter().enumerate().skip(start) {
-        let is_file = crate::guard::source::Language::of(word).is_some()
+        let is_file = crate::source::Language::of(word).is_some()
             && word.contains('.')
             && !word.ends_with(".js");
         if word.contains("cfg")

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Watch;
 use super::needles::Needles;
 use super::scope::Subject;
-use crate::guard::words::{listed, singular, squeeze};
 use crate::state::shelf::Shelf;
 use crate::store::{Decision, Enforce};
+use crate::sys::words::{listed, singular, squeeze};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Index {

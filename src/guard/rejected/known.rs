@@ -6,8 +6,8 @@ use once_cell::sync::Lazy;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::guard::ecosystem::Ecosystem;
-use crate::guard::source::Language;
+use crate::source::Language;
+use crate::store::ecosystem::Ecosystem;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

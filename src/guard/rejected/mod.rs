@@ -19,11 +19,11 @@ use serde::{Deserialize, Serialize};
 use self::exemptions::Exemption;
 use self::option::Rejected;
 use self::scope::Subject;
-use super::ecosystem::Ecosystem;
-use super::source::Language;
-use super::words::squeezes_to;
+use crate::source::Language;
+use crate::store::ecosystem::Ecosystem;
 use crate::store::{Decision, Enforce};
 use crate::sys::glob;
+use crate::sys::words::squeezes_to;
 
 /// One decision, compiled.
 #[derive(Debug, Clone, Serialize, Deserialize)]

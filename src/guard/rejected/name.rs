@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::guard::ecosystem::Ecosystem;
-use crate::guard::words::{self, is_capitalised, listed, squeeze};
+use crate::store::ecosystem::Ecosystem;
+use crate::sys::words;
+use crate::sys::words::{is_capitalised, listed, squeeze};
 
 /// Words that many unrelated packages have in their names: `time` says nothing about `web-time`.
 const ORDINARY: &str = "api app async auth branch cache chart cli client color colors combine \

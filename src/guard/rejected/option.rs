@@ -4,13 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::name::{Name, Package, Reach};
 use super::symbol::{self, Symbol};
-use crate::guard::ecosystem::Ecosystem;
-use crate::guard::installs;
-use crate::guard::shell::pattern::Pattern;
-use crate::guard::shell::{Command, family};
-use crate::guard::source::{Code, Import, Language, Reference};
-use crate::guard::words::{self, is_capitalised, listed, squeeze, squeezes_to};
+use crate::manifest::installs;
+use crate::shell::pattern::Pattern;
+use crate::shell::{Command, family};
+use crate::source::{Code, Import, Language, Reference};
+use crate::store::ecosystem::Ecosystem;
 use crate::sys::glob;
+use crate::sys::words;
+use crate::sys::words::{is_capitalised, listed, squeeze, squeezes_to};
 
 /// Subcommands that only look, and so bring nothing in.
 const QUERIES: &str = "help version view info show list ls why search outdated whoami freeze";

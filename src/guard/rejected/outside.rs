@@ -4,11 +4,11 @@ use super::Watch;
 use super::name::Reach;
 use super::option::Rejected;
 use super::uses::{Bearing, Use};
-use crate::guard::ecosystem::Ecosystem;
-use crate::guard::facts::{Fact, Facts, Thing};
-use crate::guard::installs;
-use crate::guard::shell::Command;
-use crate::guard::words::{squeeze, squeezes_to};
+use crate::manifest::facts::{Fact, Facts, Thing};
+use crate::manifest::installs;
+use crate::shell::Command;
+use crate::store::ecosystem::Ecosystem;
+use crate::sys::words::{squeeze, squeezes_to};
 
 /// What a command that runs in `folder` adds, for each of the watches.
 pub fn in_command<'w>(

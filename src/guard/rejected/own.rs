@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::guard::source::Language;
+use crate::source::Language;
 use crate::sys::{paths, text};
 
 /// Whether `module`, imported by `file` (a path from `root`), is in the project itself.

@@ -1,9 +1,9 @@
 //! What a decision is about: what it chose, and in which ecosystems.
 
 use super::known::{self, Words};
-use crate::guard::ecosystem::Ecosystem;
-use crate::guard::words::{listed, squeeze};
 use crate::store::Decision;
+use crate::store::ecosystem::Ecosystem;
+use crate::sys::words::{listed, squeeze};
 
 /// In a title, what follows one of these is what was turned down.
 const TURNING_DOWN: &str = "not no never instead over rather avoid ban drop remove stop replace \

@@ -5,7 +5,7 @@ use super::name::{Name, Reach};
 use super::option::Rejected;
 use super::scope::Subject;
 use super::symbol::{BUILT_IN, Form, Symbol};
-use crate::guard::words::{is_capitalised, listed, squeeze};
+use crate::sys::words::{is_capitalised, listed, squeeze};
 
 /// Methods and functions that people name without brackets.
 pub const CALLS: &str = "unwrap expect";

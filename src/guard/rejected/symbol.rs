@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::guard::source::lexer::{Kind, Token};
-use crate::guard::source::{Code, Import, Language, Reference};
-use crate::guard::words::{is_capitalised, listed, squeeze};
+use crate::source::lexer::{Kind, Token};
+use crate::source::{Code, Import, Language, Reference};
+use crate::sys::words::{is_capitalised, listed, squeeze};
 
 /// Functions of a language itself. A method of the same name, such as `model.eval()`, is another thing.
 pub const BUILT_IN: &str = "print println printf eprintln puts pp eval exec alert dd dump die \

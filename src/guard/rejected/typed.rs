@@ -6,8 +6,9 @@ use super::option::Rejected;
 use super::scope::Subject;
 use super::spellings::{CALLS, looks_like_code};
 use super::symbol::{BUILT_IN, Symbol};
-use crate::guard::shell::has_subcommands;
-use crate::guard::words::{self, is_capitalised, listed, singular, squeeze};
+use crate::shell::has_subcommands;
+use crate::sys::words;
+use crate::sys::words::{is_capitalised, listed, singular, squeeze};
 
 /// Longer text is a sentence, not the name of anything.
 const MAX_TYPED_CHARS: usize = 300;

@@ -11,11 +11,11 @@ use super::outside::{follows, in_fact};
 use super::{Watch, own};
 use crate::guard::allow::Allowances;
 use crate::guard::change::Change;
-use crate::guard::facts::Facts;
-use crate::guard::format::Format;
-use crate::guard::source::{Code, Language};
-use crate::guard::words::{head, squeeze, squeezes_to};
+use crate::manifest::facts::Facts;
+use crate::manifest::format::Format;
+use crate::source::{Code, Language};
 use crate::sys;
+use crate::sys::words::{head, squeeze, squeezes_to};
 
 #[derive(Debug, Clone)]
 pub struct Use {

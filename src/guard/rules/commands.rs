@@ -4,9 +4,9 @@ use super::Checked;
 use super::progress::Progress;
 use crate::guard::line::Line;
 use crate::guard::places;
-use crate::guard::shell::Command;
-use crate::guard::shell::pattern::Pattern;
 use crate::guard::violation::{Check, Violation, shown};
+use crate::shell::Command;
+use crate::shell::pattern::Pattern;
 
 /// A command as a rule states it. It may have several steps, as in `curl | sh`.
 pub struct Phrase {

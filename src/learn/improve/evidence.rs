@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::agent::history::{History, Prompt};
 use crate::learn::eval::{Bench, Case, Test};
-use crate::learn::history::{History, Prompt};
 use crate::remind::words::{self, Word};
 use crate::remind::{self, Key, Match, lexicon};
 

@@ -9,12 +9,13 @@ use serde::Serialize;
 pub use self::page::GENERATOR;
 use super::health::Health;
 use super::stats::Stats;
+use crate::audit;
+use crate::audit::context::Context;
 use crate::state::State;
 use crate::state::usage::Usage;
 use crate::store::{Decision, Store};
 use crate::sys::clock;
 use crate::sys::finding::Finding;
-use crate::tend::audit::{self, context::Context};
 
 #[derive(Serialize)]
 pub struct Report<'a> {

@@ -3,12 +3,12 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Report, charts, decisions};
+use crate::agent::instructions::Loads;
 use crate::learn::stats::grouped;
 use crate::remind::Occasion;
 use crate::sys::finding::{Finding, Severity};
 use crate::sys::secrets;
 use crate::sys::text::count;
-use crate::tend::instructions::Loads;
 
 /// Tells an earlier report from any other file.
 pub const GENERATOR: &str = "precept report";

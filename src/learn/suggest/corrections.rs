@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Evidence;
 use super::directive::Directive;
-use crate::learn::history::{History, Prompt};
+use crate::agent::history::{History, Prompt};
 use crate::remind::{lexicon, words};
 use crate::store::Store;
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 pub use self::corrections::{Correction, Proposal, corrections};
 pub use self::topics::{Topic, topics};
-use super::history::Prompt;
+use crate::agent::history::Prompt;
 
 const MAX_EVIDENCE: usize = 3;
 

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::Evidence;
-use crate::learn::history::{History, Prompt};
+use crate::agent::history::{History, Prompt};
 use crate::remind::words::{self, Word};
 use crate::remind::{self, Catalog, lexicon};
 use crate::store::Store;

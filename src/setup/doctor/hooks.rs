@@ -5,8 +5,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::agent::settings;
 use crate::setup::install::health::{self, Check};
-use crate::setup::wiring::{Scope, hooks, mcp, program, settings};
+use crate::setup::wiring::{Scope, hooks, mcp, program};
 use crate::store::Project;
 use crate::sys::json;
 

@@ -9,12 +9,14 @@ use serde_json::Value;
 
 use super::hookify::{self, Converted};
 use super::sources;
-use crate::setup::wiring::{self, Scope, mcp, settings};
+use crate::agent::instructions;
+use crate::agent::settings;
+use crate::setup::wiring;
+use crate::setup::wiring::{Scope, mcp};
 use crate::setup::writer::has_rule;
 use crate::store::{Domain, MANIFEST, Store};
 use crate::sys::json::Object;
 use crate::sys::{paths, text};
-use crate::tend::instructions;
 
 /// What a hook's command names, and what that hook is.
 const SCRIPTS: [(&str, &str); 4] = [

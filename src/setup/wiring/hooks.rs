@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::program::{Invocation, Program};
-use super::{Registered, Scope, settings};
+use super::{Registered, Scope};
+use crate::agent::settings;
 use crate::sys::json::{self, Object};
 
 /// Tells a settings hook from the plugin's, and one scope's from the other's.

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::program::{self, Invocation, Program};
-use super::{Registered, Scope, settings};
+use super::{Registered, Scope};
+use crate::agent::settings;
 use crate::sys::json::{self, Object};
 use crate::sys::paths;
 

@@ -4,7 +4,6 @@
 pub mod hooks;
 pub mod mcp;
 pub mod program;
-pub mod settings;
 
 use std::path::{Path, PathBuf};
 
@@ -12,6 +11,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::install::health;
+use crate::agent::settings;
 use crate::sys::json::{self, Object};
 use crate::sys::problem::Problem;
 

@@ -1,11 +1,12 @@
 //! Random Markdown through the reference reader, and through the whole audit.
 
+use precept::agent::instructions::{FrontMatter, imports};
+use precept::audit;
+use precept::audit::fix;
+use precept::audit::reading::Reading;
+use precept::audit::versions::claims;
 use precept::state::State;
 use precept::store::{Project, Store};
-use precept::tend::audit::reading::Reading;
-use precept::tend::audit::versions::claims;
-use precept::tend::audit::{self, fix};
-use precept::tend::instructions::{FrontMatter, imports};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 

@@ -1,7 +1,8 @@
 //! Odd, deep and huge input: the guard's parsers neither fail nor guess.
 
-use precept::guard::source::{Code, Language};
-use precept::guard::{Guard, Progress, shell};
+use precept::guard::{Guard, Progress};
+use precept::shell;
+use precept::source::{Code, Language};
 use precept::store::Decision;
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -1,4 +1,4 @@
-use precept::learn::history::typed::sentences;
+use precept::agent::history::typed::sentences;
 use precept::sys::secrets;
 use proptest::prelude::*;
 use serde_json::{Value, json};

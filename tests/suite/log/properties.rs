@@ -1,8 +1,8 @@
 //! No change to a log loses a byte that it did not mean to move, whatever surrounds the entries.
 
 use chrono::NaiveDate;
-use precept::tend::log::parse::archive_entries;
-use precept::tend::log::{Entry, Log, Quarter, edit, lint, outline};
+use precept::log::parse::archive_entries;
+use precept::log::{Entry, Log, Quarter, edit, lint, outline};
 use proptest::prelude::*;
 use proptest::sample::select;
 

@@ -1,8 +1,8 @@
 //! What counts as the log and as an entry, and which settings apply.
 
 use chrono::NaiveDate;
-use precept::tend::config::Config;
-use precept::tend::log::{Log, Zone};
+use precept::log::{Log, Zone};
+use precept::store::config::Config;
 
 use super::{HEADING, days_ago, with_log};
 

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 
 use super::change::{Action, Change};
 use super::evidence::Evidence;
+use crate::agent::history::History;
 use crate::learn::eval::{Bench, Case, CaseResult};
-use crate::learn::history::History;
 use crate::learn::suggest::Quote;
 use crate::remind::words::Word;
 use crate::remind::{self, Key, Kind};

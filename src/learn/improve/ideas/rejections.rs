@@ -1,7 +1,7 @@
 //! Further rejected options for decisions.
 
 use super::{Basis, Idea, Ideas};
-use crate::learn::history::History;
+use crate::agent::history::History;
 use crate::learn::improve::change::Action;
 use crate::learn::suggest;
 use crate::ledger::draft;

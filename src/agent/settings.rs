@@ -1,0 +1,109 @@
+//! Claude Code's settings files, and the hooks in them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::setup::wiring::Scope;
+use crate::sys::json::{self, Object};
+use crate::sys::paths;
+
+const SHARED: &str = ".claude/settings.json";
+const LOCAL: &str = ".claude/settings.local.json";
+
+/// The settings file of `scope`, for the project at `root`.
+pub fn file(scope: Scope, root: &Path) -> Result<PathBuf> {
+    match scope {
+        Scope::User => Ok(paths::claude_folder()
+            .context("there is no home folder")?
+            .join("settings.json")),
+        Scope::Project => Ok(paths::inside(root, SHARED)?),
+    }
+}
+
+/// The settings files that bear on the project at `root`, the weakest first. They need not exist.
+pub fn files(root: &Path) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> = [Scope::User, Scope::Project]
+        .into_iter()
+        .flat_map(|scope| file(scope, root))
+        .chain(paths::inside(root, LOCAL))
+        .collect();
+    files.dedup();
+    files
+}
+
+/// Each of `files` that can be read, with its content.
+pub fn read_each(files: Vec<PathBuf>) -> impl Iterator<Item = (PathBuf, Object)> {
+    files.into_iter().filter_map(|file| {
+        let object = json::read(&file).ok()??;
+        Some((file, object))
+    })
+}
+
+/// The event and command line of each command hook.
+pub fn handlers(settings: &Object) -> Vec<(&str, String)> {
+    let events = settings.get("hooks").and_then(Value::as_object);
+    let mut found = Vec::new();
+    for (event, groups) in events.into_iter().flatten() {
+        let handlers = items(groups)
+            .iter()
+            .flat_map(|group| items(&group["hooks"]));
+        found.extend(handlers.filter_map(|handler| Some((event.as_str(), command_line(handler)?))));
+    }
+    found
+}
+
+/// Removes the hooks whose command line is `unwanted`, and whatever that leaves empty.
+pub fn remove_handlers(settings: &mut Object, unwanted: impl Fn(&str) -> bool) {
+    let Some(Value::Object(events)) = settings.get_mut("hooks") else {
+        return;
+    };
+    let had_events = !events.is_empty();
+    events.retain(|_, groups| match groups {
+        Value::Array(groups) if !groups.is_empty() => {
+            remove_from_groups(groups, &unwanted);
+            !groups.is_empty()
+        }
+        _ => true,
+    });
+    if had_events && events.is_empty() {
+        settings.shift_remove("hooks");
+    }
+}
+
+/// `remove_handlers` for one event.
+pub fn remove_from_groups(groups: &mut Vec<Value>, unwanted: impl Fn(&str) -> bool) {
+    groups.retain_mut(|group| match group.get_mut("hooks") {
+        Some(Value::Array(handlers)) if !handlers.is_empty() => {
+            handlers.retain(|handler| !command_line(handler).is_some_and(|line| unwanted(&line)));
+            !handlers.is_empty()
+        }
+        _ => true,
+    });
+}
+
+/// The object under `key`, which is added if it is missing.
+pub fn section<'a>(settings: &'a mut Object, key: &str) -> Result<&'a mut Object> {
+    let value = settings.entry(key).or_insert(Value::Null);
+    if value.is_null() {
+        *value = Object::new().into();
+    }
+    value
+        .as_object_mut()
+        .with_context(|| format!("\"{key}\" is not an object"))
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// What a hook or an MCP server runs, as a shell would read it.
+pub fn command_line(entry: &Value) -> Option<String> {
+    let command = entry["command"].as_str()?;
+    let Some(arguments) = entry["args"].as_array() else {
+        return Some(command.to_owned());
+    };
+    let arguments = arguments.iter().filter_map(Value::as_str);
+    shlex::try_join([command].into_iter().chain(arguments)).ok()
+}

@@ -1,0 +1,166 @@
+//! A file or folder that is cited but is not there.
+
+mod drawings;
+mod mentions;
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Check, Found};
+use crate::audit::Audit;
+use crate::audit::document::Document;
+use crate::audit::fix::Edit;
+use crate::audit::reading::paths::{file_name, is_source, parent};
+use crate::history;
+use crate::history::Deletion;
+use crate::history::moves;
+use crate::history::moves::Move;
+use crate::sys::finding::Finding;
+use crate::sys::finding::Severity;
+use crate::tree::path_set::{Entry, seen_from};
+use crate::tree::search;
+
+pub const CHECK: Check = Check {
+    name: "stale-path",
+    severity: Severity::Error,
+    run,
+};
+
+const MOVED: &str = " moved to ";
+
+/// A mention that the tree contradicts.
+struct Suspect<'a> {
+    document: &'a Document,
+    span: Range<usize>,
+    /// What it names, from the root.
+    path: String,
+    /// Its deletion; `None` if it was never there.
+    gone: Option<&'a Entry<Deletion>>,
+    /// The folder that it counts from, if it can be rewritten where it stands.
+    base: Option<String>,
+    /// A program may make it as it runs, and would then name it.
+    may_be_made: bool,
+}
+
+/// Whether the finding's remedy names a move, which may explain many findings at once.
+pub fn is_move(finding: &Finding) -> bool {
+    finding
+        .remedy
+        .as_ref()
+        .is_some_and(|remedy| remedy.contains(MOVED))
+}
+
+fn run(audit: &Audit<'_>, found: &mut Found) {
+    if !audit.tree.is_complete {
+        return;
+    }
+    let mut suspects = Vec::new();
+    for document in &audit.documents {
+        suspects.extend(mentions::suspects(audit, document));
+        suspects.extend(drawings::suspects(audit, document));
+    }
+    let unsure = suspects.iter().filter(|suspect| suspect.may_be_made);
+    let traces: Vec<String> = unsure.flat_map(traces_in_code).collect();
+    let absent = search::absent(&audit.tree, traces.iter().map(String::as_str));
+    let mut traced: FxHashMap<&str, Option<Move>> = FxHashMap::default();
+    let mut subjects: FxHashMap<(&str, &str), &str> = FxHashMap::default();
+    let mut cited: FxHashSet<&str> = FxHashSet::default();
+    for suspect in &suspects {
+        if cited.insert(&suspect.path) {
+            audit.depend_on(&suspect.path);
+        }
+        if suspect.may_be_made
+            && !traces_in_code(suspect)
+                .iter()
+                .all(|trace| absent.contains(trace.as_str()))
+        {
+            continue;
+        }
+        let Suspect { document, span, .. } = suspect;
+        let trace = || moves::trace(audit.history()?, &audit.tree, suspect.gone?);
+        let moved = traced.entry(&suspect.path).or_insert_with(trace).as_ref();
+        // However a path is spelled, it is one fault.
+        let written = &document.text[span.clone()];
+        let subject = *subjects
+            .entry((&document.file, &suspect.path))
+            .or_insert(written);
+        let (message, remedy) = describe(audit, suspect, subject, moved);
+        let certain = moved.filter(|moved| moved.is_certain);
+        found
+            .in_text(document, span.start, subject, message)
+            .remedy(remedy)
+            .fix(certain.and_then(|moved| repair(suspect, &moved.to)));
+    }
+}
+
+/// What code that makes or looks for the path would hold. Comments name pages too, but not in quotes.
+fn traces_in_code(suspect: &Suspect<'_>) -> Vec<String> {
+    let name = file_name(&suspect.path);
+    match name.contains('.') && !is_source(name) {
+        true => vec![name.to_owned()],
+        false => ['"', '\'', '/'].map(|end| format!("{name}{end}")).into(),
+    }
+}
+
+fn describe(
+    audit: &Audit<'_>,
+    suspect: &Suspect<'_>,
+    subject: &str,
+    moved: Option<&Move>,
+) -> (String, String) {
+    let correct = "Correct or remove the mention.".to_owned();
+    match (moved, suspect.gone.map(|gone| gone.value)) {
+        (Some(Move { to, is_certain }), _) => {
+            let hedge = if *is_certain { "" } else { "probably " };
+            (
+                format!("`{subject}` is {hedge}now `{to}`"),
+                cause(&suspect.path, to),
+            )
+        }
+        (None, Some(Some(commit))) => (
+            format!("`{subject}` was deleted in {}", history::short(commit)),
+            correct,
+        ),
+        (None, Some(None)) => (format!("`{subject}` has been deleted"), correct),
+        (None, None) => {
+            let mut namesakes = audit.tree.named(file_name(&suspect.path));
+            let hint = match (namesakes.next(), namesakes.next()) {
+                (Some(only), None) => format!("; the one file of that name is `{only}`"),
+                _ => String::new(),
+            };
+            (format!("`{subject}` does not exist{hint}"), correct)
+        }
+    }
+}
+
+/// The widest move that explains this one, so that the files of a moved folder share a remedy.
+fn cause<'a>(mut from: &'a str, mut to: &'a str) -> String {
+    while file_name(from) == file_name(to) && from.contains('/') && to.contains('/') {
+        (from, to) = (parent(from), parent(to));
+    }
+    format!("`{from}`{MOVED}`{to}`. Update each mention.")
+}
+
+/// The mention with the new place in it, spelled as before as far as that is possible.
+fn repair(suspect: &Suspect<'_>, to: &str) -> Option<Edit> {
+    let written = &suspect.document.text[suspect.span.clone()];
+    let base = suspect.base.as_deref()?;
+    let bare = written.trim_start_matches("./").trim_matches('/');
+    let lead = &written[..written.find(bare)?];
+    if bare.contains(['*', '{', '<']) || written.starts_with('@') {
+        return None;
+    }
+    let is_renamed_in_place = !bare.contains(['/', '\\']) && parent(to) == parent(&suspect.path);
+    let new = match is_renamed_in_place {
+        true => file_name(to).to_owned(),
+        false => seen_from(base, to),
+    };
+    let trail = &written[lead.len() + bare.len()..];
+    let lead = if new.starts_with("../") { "" } else { lead };
+    Edit::new(
+        suspect.document,
+        &suspect.span,
+        format!("{lead}{new}{trail}"),
+    )
+}

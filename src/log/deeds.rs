@@ -1,0 +1,111 @@
+//! What a finished tool call did, as far as capture cares: an edit, a commit, or a new entry.
+
+use super::capture::Deed;
+use super::lint::is_instruction_file;
+use crate::shell::effects;
+use crate::shell::effects::Effect;
+use crate::shell::{Command, Script};
+use crate::store::Project;
+use crate::sys::clock;
+
+const EDITING_TOOLS: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
+const RECORDING_TOOL: &str = "precept__record_decision";
+/// A commit made longer ago is not this call's. It allows for a test run later in the same line.
+const FRESH_SECONDS: i64 = 10 * 60;
+
+pub struct Tool<'a> {
+    pub name: &'a str,
+    pub file: Option<&'a str>,
+    pub command: Option<&'a str>,
+}
+
+impl Tool<'_> {
+    /// A quick look, to spare most calls the reading of any setting.
+    pub fn may_matter(&self) -> bool {
+        self.command.is_some_and(|line| {
+            line.contains("commit") || line.contains("precept") || effects::are_possible(line)
+        }) || EDITING_TOOLS.contains(&self.name)
+            || self.name.ends_with(RECORDING_TOOL)
+    }
+
+    /// `succeeded` is whether a command line ran to its end with status 0.
+    pub fn deeds(&self, project: &Project, succeeded: bool) -> Vec<Deed> {
+        if self.name.ends_with(RECORDING_TOOL) {
+            return vec![Deed::Log];
+        }
+        let Some(line) = self.command else {
+            return self
+                .file
+                .and_then(|file| change_to(project, file))
+                .into_iter()
+                .collect();
+        };
+        let script = Script::parse(line);
+        let certain: Vec<usize> = script.succeeded_with_line().filter(|_| succeeded).collect();
+        let newest = std::cell::LazyCell::new(|| fresh_commit(project));
+        let mut deeds = Vec::new();
+        for (index, command) in script.commands.iter().enumerate() {
+            deeds.extend(
+                effects::of(command)
+                    .into_iter()
+                    .filter_map(|effect| match effect {
+                        Effect::Write { path, .. } | Effect::Sed { path, .. } => {
+                            change_to(project, path)
+                        }
+                        Effect::Copy { .. } | Effect::Remove(_) => None,
+                    }),
+            );
+            let arguments = command.arguments();
+            match (command.program(), &arguments.leading()[..]) {
+                _ if arguments.has("help h dry-run") => {}
+                ("precept", ["decide", _, ..] | ["log", "add" | "strike" | "promote", ..]) => {
+                    deeds.push(Deed::Log)
+                }
+                ("git", ["commit", ..]) => {
+                    let made = match typed_message(command) {
+                        Some(typed) if certain.contains(&index) => Some(typed),
+                        Some(typed) => newest.clone().filter(|own| subject(own) == subject(&typed)),
+                        None => newest.clone(),
+                    };
+                    deeds.extend(made.map(Deed::Commit));
+                }
+                _ => {}
+            }
+        }
+        deeds
+    }
+}
+
+fn change_to(project: &Project, file: &str) -> Option<Deed> {
+    match is_instruction_file(file) {
+        true => Some(Deed::Log),
+        false => project.relative(file).map(|_| Deed::Edit),
+    }
+}
+
+/// The message, when the command spells it out.
+fn typed_message(command: &Command) -> Option<String> {
+    let arguments = command.arguments();
+    if arguments.has("F file") {
+        return command.input.clone();
+    }
+    let paragraphs: Vec<&str> = arguments.values("m message").collect();
+    let is_unknown = |paragraph: &&str| {
+        (command.words.iter()).any(|word| word.unknown && word.text.ends_with(paragraph))
+    };
+    (!paragraphs.is_empty() && !paragraphs.iter().any(is_unknown)).then(|| paragraphs.join("\n\n"))
+}
+
+/// The message of HEAD, if it has just been committed.
+fn fresh_commit(project: &Project) -> Option<String> {
+    let repository = project.checkout.as_ref()?.open().ok()?;
+    let commit = repository.head().ok()?.peel_to_commit().ok()?;
+    let age = clock::now()
+        .timestamp()
+        .saturating_sub(commit.time().seconds());
+    (age < FRESH_SECONDS).then(|| String::from_utf8_lossy(commit.message_bytes()).into_owned())
+}
+
+fn subject(message: &str) -> Option<&str> {
+    message.trim().lines().next().map(str::trim)
+}

@@ -1,0 +1,123 @@
+//! What a file or a command line brings into a project, apart from source code.
+
+use super::installs;
+use crate::shell::{Command, Script, Word};
+use crate::store::ecosystem::Ecosystem;
+use crate::sys::words::listed;
+
+#[derive(Debug)]
+pub enum Thing {
+    /// A dependency in a manifest or an install command.
+    Package(Ecosystem, String),
+    /// A Cargo feature, which often names the crate that it pulls in.
+    Feature(String),
+    /// A container image, without its registry and tag.
+    Image(String),
+    /// A command that runs, or a tool that a file sets up.
+    Run(Command),
+}
+
+#[derive(Debug)]
+pub struct Fact {
+    pub thing: Thing,
+    pub line: usize,
+}
+
+pub struct Facts<'a> {
+    pub found: Vec<Fact>,
+    /// Parsing shell is the dear part, so a script is parsed only if this says that it matters.
+    is_relevant: &'a dyn Fn(&str) -> bool,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(is_relevant: &'a dyn Fn(&str) -> bool) -> Self {
+        Self {
+            found: Vec::new(),
+            is_relevant,
+        }
+    }
+
+    fn add(&mut self, thing: Thing, line: usize) {
+        self.found.push(Fact { thing, line });
+    }
+
+    pub fn dependency(&mut self, ecosystem: Ecosystem, written: &str, line: usize) {
+        let name = installs::package_name(ecosystem, written);
+        if !name.is_empty() {
+            self.add(Thing::Package(ecosystem, name.to_owned()), line);
+        }
+    }
+
+    pub fn feature(&mut self, name: &str, line: usize) {
+        self.add(Thing::Feature(name.to_owned()), line);
+    }
+
+    pub fn image(&mut self, written: &str, line: usize) {
+        let name = written
+            .rsplit('/')
+            .next()
+            .and_then(|last| last.split([':', '@']).next());
+        self.add(Thing::Image(name.unwrap_or("").to_owned()), line);
+    }
+
+    pub fn tool(&mut self, name: &str, line: usize) {
+        self.add(Thing::Run(Command::new(vec![Word::known(name)])), line);
+    }
+
+    /// Shell text that starts on `line` of a file.
+    pub fn script(&mut self, text: &str, line: usize) {
+        if (self.is_relevant)(text) {
+            for command in Script::parse_file(text).commands {
+                self.command(&command, line + command.line - 1);
+            }
+        }
+    }
+
+    pub fn command(&mut self, command: &Command, line: usize) {
+        if let Some((ecosystem, names)) = installs::packages(command) {
+            for name in names {
+                self.dependency(ecosystem, name, line);
+            }
+            let arguments = command.arguments();
+            let features = arguments
+                .values("F features")
+                .filter(|_| ecosystem == Ecosystem::Rust);
+            for feature in features.flat_map(|list| list.split([',', ' '])) {
+                self.feature(feature, line);
+            }
+        }
+        if listed(
+            "brew apt apt-get apk dnf yum choco winget corepack",
+            command.program(),
+        ) {
+            let operands = command.arguments().leading();
+            for tool in operands
+                .iter()
+                .skip(1)
+                .filter(|_| listed("install add enable use prepare", operands[0]))
+            {
+                self.tool(tool.split(['@', '=']).next().unwrap_or(tool), line);
+            }
+        }
+        if listed("npm pnpm yarn bun", command.program())
+            && let ["create" | "init", starter, ..] = command.arguments().leading()[..]
+        {
+            self.tool(
+                &format!(
+                    "create-{}",
+                    installs::package_name(Ecosystem::JavaScript, starter)
+                ),
+                line,
+            );
+        }
+        if !command.words.is_empty() {
+            self.add(
+                Thing::Run(Command {
+                    input: None,
+                    ..command.clone()
+                }),
+                line,
+            );
+        }
+    }
+}

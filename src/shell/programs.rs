@@ -1,0 +1,264 @@
+//! What is known about the options of common programs.
+
+use crate::sys::words::listed;
+
+/// Options that take a value, by program, or by program and subcommand.
+/// For a program listed here, no other option is taken to have one.
+const VALUED: &[(&str, &str)] = &[
+    (
+        "git",
+        "-C -c --git-dir --work-tree --namespace --config-env",
+    ),
+    (
+        "git commit",
+        "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer",
+    ),
+    ("git tag", "-m -F -u --message --file"),
+    ("git merge", "-m -F -s -X --message --strategy"),
+    ("git stash", "-m --message"),
+    ("git push", "-o --push-option --repo"),
+    ("git pull", "-s -X --strategy --depth"),
+    ("git rebase", "-x -s -X --exec --onto --strategy"),
+    ("git checkout", "-b -B --orphan"),
+    ("git switch", "-c -C --create --orphan"),
+    ("git restore", "-s --source"),
+    ("git clean", "-e --exclude"),
+    ("git log", "-n -S -G --grep --author --since --until"),
+    ("git grep", "-e -f -A -B -C"),
+    (
+        "npm",
+        "-w -C --workspace --prefix --registry --loglevel --tag --cache --userconfig --omit --otp",
+    ),
+    (
+        "pnpm",
+        "-F -C --filter --dir --registry --reporter --loglevel",
+    ),
+    ("yarn", "--cwd --registry --network-timeout --cache-folder"),
+    ("bun", "-F --filter --cwd --registry"),
+    (
+        "pip",
+        "-r -c -e -i -f -t --requirement --constraint --editable --index-url --extra-index-url \
+        --find-links --target --prefix --python --proxy --cache-dir --log --timeout --retries \
+        --trusted-host --no-binary --only-binary --platform",
+    ),
+    (
+        "uv",
+        "-r -c -p -i --requirements --python --project --directory --package --group --optional \
+        --extra --index --index-url --extra-index-url --with --from --script --branch --tag --rev",
+    ),
+    (
+        "poetry",
+        "-C -P -G -E --directory --project --group --extras --source --python",
+    ),
+    (
+        "cargo",
+        "-p -F -Z -C -j --package --features --manifest-path --rename --path --git --branch --tag \
+        --rev --registry --target --config --color --version --bin --example --test --profile",
+    ),
+    (
+        "go",
+        "-C -o -require -tags -ldflags -run -modfile -droprequire -dropreplace -exclude",
+    ),
+    ("docker", "-H -c --host --context --config --log-level"),
+    (
+        "docker compose",
+        "-f -p --file --project-name --profile --env-file --project-directory",
+    ),
+    (
+        "docker-compose",
+        "-f -p --file --project-name --profile --env-file --project-directory",
+    ),
+    (
+        "kubectl",
+        "-n -s -l -o -f -c --namespace --context --kubeconfig --cluster --user --server \
+        --selector --output --filename --container --as --token --request-timeout",
+    ),
+    ("make", "-C -f -I -o --directory --file"),
+    ("mvn", "-f -s -P -T -pl -rf --file --settings --projects"),
+    ("gradle", "-p -x -b --project-dir --exclude-task --tests"),
+    (
+        "find",
+        "-name -iname -path -regex -type -maxdepth -mindepth -mtime -mmin -size -newer -user -perm",
+    ),
+    ("uvx", "-p --with --from --python"),
+    ("rm", ""),
+    ("tee", ""),
+    ("cp", "-t -S --target-directory"),
+    ("mv", "-t -S --target-directory"),
+    ("ln", "-t -S --target-directory"),
+    ("install", "-t -m -o -g --target-directory --mode"),
+    ("touch", "-d -r -t --date --reference"),
+    ("truncate", "-s -r --size --reference"),
+    ("sed", "-e -f -l --expression --file"),
+    ("perl", "-e -E -I -M"),
+];
+
+/// Spellings of one option, joined by `=`.
+const SYNONYMS: &[(&str, &str)] = &[
+    ("git push", "f=force d=delete u=set-upstream n=dry-run"),
+    (
+        "git commit",
+        "n=no-verify a=all m=message s=signoff S=gpg-sign e=edit p=patch F=file",
+    ),
+    (
+        "git add",
+        "A=all f=force u=update p=patch i=interactive n=dry-run",
+    ),
+    ("git clean", "f=force n=dry-run i=interactive"),
+    ("git checkout", "f=force p=patch"),
+    (
+        "git switch",
+        "f=force=discard-changes c=create C=force-create d=detach",
+    ),
+    ("git branch", "d=delete f=force m=move a=all r=remotes"),
+    ("git tag", "d=delete f=force a=annotate s=sign"),
+    ("git rebase", "i=interactive x=exec"),
+    ("git pull", "r=rebase f=force"),
+    ("git fetch", "f=force p=prune"),
+    (
+        "git stash",
+        "u=include-untracked a=all k=keep-index p=patch",
+    ),
+    ("git restore", "S=staged W=worktree s=source p=patch"),
+    ("git rm", "f=force"),
+    ("git mv", "f=force"),
+    ("git worktree", "f=force"),
+    ("git cherry-pick", "n=no-commit"),
+    ("git revert", "n=no-commit"),
+    ("rm", "r=R=recursive f=force"),
+    ("cp", "r=R=recursive f=force"),
+    ("chmod", "R=recursive"),
+    ("chown", "R=recursive"),
+    ("sed", "i=in-place"),
+    ("curl", "k=insecure X=request"),
+    ("npm", "g=global f=force D=save-dev"),
+    ("pnpm", "g=global D=save-dev r=recursive"),
+    ("pip", "U=upgrade e=editable r=requirement"),
+    ("kubectl", "n=namespace A=all-namespaces f=filename"),
+    ("docker", "f=force a=all"),
+    ("docker compose", "v=volumes d=detach"),
+    ("docker-compose", "v=volumes d=detach"),
+];
+
+/// Short names of a subcommand, joined to it by `=`.
+const SUBCOMMAND_ALIASES: &[(&str, &str)] = &[
+    (
+        "npm",
+        "install=i=in=add uninstall=un=remove=rm=r test=t run=run-script update=up=upgrade",
+    ),
+    (
+        "pnpm",
+        "install=i remove=rm=un=uninstall test=t update=up=upgrade",
+    ),
+    ("bun", "install=i add=a remove=rm"),
+    ("cargo", "build=b check=c test=t run=r remove=rm"),
+    ("gem", "install=i"),
+    (
+        "kubectl",
+        "namespace=namespaces=ns pod=pods=po deployment=deployments=deploy service=services=svc",
+    ),
+    ("rails", "generate=g console=c server=s destroy=d"),
+];
+
+/// Options that take no value in any program.
+const SWITCHES: &str =
+    "--debug --verbose --quiet --silent --dry-run --yes --force --json --all --offline";
+/// Programs whose long options have one dash, so `-delete` is not six short ones.
+const ONE_DASH: &str = "find go gofmt terraform tofu terragrunt packer java javac mvn xcodebuild \
+    swiftc openssl ffmpeg gcc clang dotnet";
+/// Programs that take a list of files or targets in any order.
+const OPERANDS_ONLY: &str =
+    "rm cp mv cat chmod chown touch mkdir kill killall pkill make mvn gradle rake rails";
+/// Subcommands whose next word is a subcommand too.
+const GIT_GROUPS: &str =
+    "stash remote worktree submodule bisect notes reflog lfs sparse-checkout flow";
+
+/// The usual name for a program that goes by several: `pip3.12` is `pip`, `gradlew` is `gradle`.
+pub fn family(program: &str) -> &str {
+    match program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+        "pip" => "pip",
+        "python" | "py" => "python",
+        "gradlew" => "gradle",
+        "mvnw" => "mvn",
+        "yarnpkg" => "yarn",
+        "bundler" => "bundle",
+        "gsed" => "sed",
+        "composer.phar" => "composer",
+        _ => program,
+    }
+}
+
+/// Whether this is a well-known program that is followed by a subcommand.
+pub fn has_subcommands(program: &str) -> bool {
+    listed(
+        "git npm pnpm yarn bun pip uv poetry cargo go docker kubectl terraform gem bundle",
+        program,
+    )
+}
+
+/// The table's entries for the program and for its subcommand, the narrower first.
+fn entries(
+    table: &'static [(&str, &str)],
+    program: &str,
+    subcommand: Option<&str>,
+) -> impl Iterator<Item = &'static str> {
+    let applies = move |name: &str| match name.split_once(' ') {
+        Some((first, second)) => first == program && Some(second) == subcommand,
+        None => name == program,
+    };
+    table
+        .iter()
+        .rev()
+        .filter(move |(name, _)| applies(name))
+        .map(|(_, entry)| *entry)
+}
+
+/// `None` when nothing is known of the program's options.
+pub fn takes_value(program: &str, subcommand: Option<&str>, option: &str) -> Option<bool> {
+    // git's own options, such as `-C`, mean something else after the subcommand.
+    let own_options_end = program == "git" && subcommand.is_some();
+    let mut lists = entries(VALUED, program, subcommand).peekable();
+    if lists.peek().is_none() {
+        return (listed(SWITCHES, option) || option.starts_with("--no-")).then_some(false);
+    }
+    let valued =
+        lists.any(|list| listed(list, option) && !(own_options_end && list == VALUED[0].1));
+    (valued || program != "docker" || subcommand.is_none()).then_some(valued)
+}
+
+/// Short options whose value, if they have one, is joined to them: `git commit -uno`.
+pub fn may_attach_value(program: &str, subcommand: Option<&str>, letter: char) -> bool {
+    matches!(
+        (program, subcommand, letter),
+        ("git", Some("commit"), 'u' | 'S') | ("sed" | "perl", _, 'i')
+    )
+}
+
+pub fn same_option(program: &str, subcommand: Option<&str>, one: &str, other: &str) -> bool {
+    one == other || entries(SYNONYMS, program, subcommand).any(|list| grouped(list, one, other))
+}
+
+pub fn same_subcommand(program: &str, one: &str, other: &str) -> bool {
+    one == other || entries(SUBCOMMAND_ALIASES, program, None).any(|list| grouped(list, one, other))
+}
+
+fn grouped(groups: &str, one: &str, other: &str) -> bool {
+    let has = |group: &str, name: &str| group.split('=').any(|member| member == name);
+    groups
+        .split(' ')
+        .any(|group| has(group, one) && has(group, other))
+}
+
+pub fn clusters_options(program: &str) -> bool {
+    !listed(ONE_DASH, program)
+}
+
+/// How many leading operands are subcommands, whose order matters. `None` means all of them.
+pub fn subcommand_depth(program: &str, subcommand: Option<&str>) -> Option<usize> {
+    match subcommand {
+        _ if listed(OPERANDS_ONLY, program) => Some(0),
+        Some(verb) if program == "git" => Some(if listed(GIT_GROUPS, verb) { 2 } else { 1 }),
+        Some("install" | "add") => Some(1),
+        _ => None,
+    }
+}
