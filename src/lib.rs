@@ -10,6 +10,7 @@ pub mod learn;
 pub mod ledger;
 pub mod log;
 pub mod manifest;
+pub mod markdown;
 pub mod mcp;
 pub mod remind;
 pub mod setup;

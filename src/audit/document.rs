@@ -5,10 +5,11 @@ use std::path::Path;
 use once_cell::unsync::OnceCell;
 use rustc_hash::FxHashSet;
 
-use super::reading::paths::{extension, parent};
-use super::reading::{Reading, is_among};
+use super::reading::Reading;
 use crate::agent::instructions::{File, Instructions, Loads, RULES_FOLDER, Scope};
 use crate::store::{Decision, RULES, Store};
+use crate::sys::relative::{extension, parent};
+use crate::sys::words::listed;
 use crate::sys::{paths, text};
 
 const PROSE_EXTENSIONS: &str = "md mdc markdown txt";
@@ -69,17 +70,13 @@ impl Document {
 
     fn of_file(file: &File) -> Option<Self> {
         let source = file.source.clone()?;
-        let is_prose = extension(&source).is_none_or(|own| is_among(own, PROSE_EXTENSIONS));
+        let is_prose = extension(&source).is_none_or(|own| listed(PROSE_EXTENSIONS, own));
         let origin = match file.loads {
             Loads::AtStart => Origin::Start,
             Loads::Never(_) => Origin::Dormant,
             _ => Origin::Later,
         };
-        if origin != Origin::Start
-            && source
-                .split('/')
-                .any(|name| is_among(name, FOREIGN_FOLDERS))
-        {
+        if origin != Origin::Start && source.split('/').any(|name| listed(FOREIGN_FOLDERS, name)) {
             return None;
         }
         let folder = match source.split_once(RULES_FOLDER) {
@@ -166,8 +163,8 @@ impl Document {
 
     /// The text around `offset` on its line, up to a few hundred bytes each way.
     pub fn line_around(&self, offset: usize) -> &str {
-        let before = super::reading::tail(&self.text[..offset], 200);
-        let after = super::reading::head(&self.text[offset..], 200);
+        let before = crate::sys::text::tail(&self.text[..offset], 200);
+        let after = crate::sys::text::head(&self.text[offset..], 200);
         let start = offset - before.rsplit('\n').next().map_or(0, str::len);
         &self.text[start..offset + after.split('\n').next().map_or(0, str::len)]
     }
@@ -187,7 +184,7 @@ fn claims_of_rules(text: &str) -> String {
             Some(command) if name == "require" && !command.contains('`') => {
                 format!("{}`{command}`\n", ".".repeat(key.len() + 1))
             }
-            _ if is_among(&name, PATTERN_KEYS) => "\n".to_owned(),
+            _ if listed(PATTERN_KEYS, &name) => "\n".to_owned(),
             _ => format!("{line}\n"),
         }
     };

@@ -12,15 +12,16 @@ use std::rc::Rc;
 use git2::{Oid, Repository};
 use rustc_hash::FxHashMap;
 
-use crate::audit::reading::paths::{file_name, parent};
 use crate::history::changes::{Change, Differ};
 use crate::history::walk::Summary;
 use crate::state::State;
 use crate::store::Project;
+use crate::sys::relative::join;
+use crate::sys::relative::{file_name, parent};
 use crate::sys::text;
 use crate::tree;
 use crate::tree::Tree;
-use crate::tree::path_set::{Entry, PathSet, join};
+use crate::tree::path_set::{Entry, PathSet};
 
 /// Of a document that has changed more often, the oldest versions are not read.
 const MAX_VERSIONS: usize = 300;

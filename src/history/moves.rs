@@ -4,8 +4,9 @@ use git2::Oid;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Deletion, History};
-use crate::audit::reading::paths::{extension, file_name};
-use crate::tree::path_set::{Entry, is_beneath};
+use crate::sys::relative::is_beneath;
+use crate::sys::relative::{extension, file_name};
+use crate::tree::path_set::Entry;
 use crate::tree::{Presence, Tree};
 
 const MAX_HOPS: usize = 8;

@@ -68,7 +68,7 @@ pub fn detail_file(date: NaiveDate, tag: &str) -> String {
 }
 
 fn printable(text: &str) -> String {
-    entry::one_line(&text.replace(|c: char| c.is_control() || c == '\u{feff}', " "))
+    crate::sys::text::one_line(&text.replace(|c: char| c.is_control() || c == '\u{feff}', " "))
 }
 
 fn sentence(text: &str) -> String {

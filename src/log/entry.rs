@@ -6,6 +6,7 @@ use chrono::NaiveDate;
 
 use super::outline;
 use super::parse::Zone;
+use crate::sys::text::one_line;
 
 pub const MAX_BODY_CHARS: usize = 200;
 const DATE_BYTES: usize = "2026-05-02".len();
@@ -140,10 +141,6 @@ pub fn split_why(body: &str) -> (&str, Option<&str>) {
     label.map_or((body, None), |(what, why)| {
         (what.trim_end(), Some(why.trim()))
     })
-}
-
-pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn without_strike(text: &str) -> (bool, &str) {

@@ -38,7 +38,7 @@ pub fn take_former<'a>(
 
 /// A bullet's words, whatever its marker, wrapping or striking.
 pub fn wording(bullet: &str) -> String {
-    entry::one_line(
+    crate::sys::text::one_line(
         &outline::after_marker(bullet)
             .unwrap_or_default()
             .replace(STRIKE, ""),

@@ -121,7 +121,7 @@ impl<'a> Shelf<'a> {
 
     fn matches(&self, selector: &Selector) -> Result<FxHashSet<entry::Identity<'a>>> {
         let terms: Vec<String> = (selector.terms.iter())
-            .map(|term| entry::one_line(term).to_lowercase())
+            .map(|term| crate::sys::text::one_line(term).to_lowercase())
             .filter(|term| !term.is_empty())
             .collect();
         ensure!(

@@ -11,6 +11,7 @@ pub mod lock;
 pub mod parallel;
 pub mod paths;
 pub mod problem;
+pub mod relative;
 pub mod secrets;
 pub mod text;
 pub mod words;

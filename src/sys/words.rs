@@ -58,6 +58,15 @@ pub fn singular(word: &str) -> &str {
         .unwrap_or(word)
 }
 
+/// Whether `text` has `word` with no letter or digit on either side.
+pub fn has_word(text: &str, word: &str) -> bool {
+    let joins = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    !word.is_empty()
+        && text.match_indices(word).any(|(at, _)| {
+            !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins)
+        })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

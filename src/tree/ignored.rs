@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob};
 use rustc_hash::FxHashMap;
 
-use super::path_set::join;
-use crate::audit::reading::is_among;
-use crate::audit::reading::paths::{folders_above, parent};
 use crate::store::Project;
+use crate::sys::relative::join;
+use crate::sys::relative::{folders_above, parent};
+use crate::sys::words::listed;
 use crate::sys::{paths, text};
 use crate::tree;
 
@@ -66,7 +66,7 @@ impl Ignored {
             .map(|(folder, list)| {
                 list.matched(path[folder.len()..].trim_start_matches('/'), is_folder)
             });
-        is_among(path[parent(&path).len()..].trim_start_matches('/'), ALWAYS)
+        listed(ALWAYS, path[parent(&path).len()..].trim_start_matches('/'))
             || verdicts
                 .find(|verdict| !verdict.is_none())
                 .is_some_and(|verdict| verdict.is_ignore())
@@ -96,7 +96,7 @@ impl Ignored {
 fn read(boundary: &Path, file: &str) -> Option<Gitignore> {
     let text = text::read(&paths::inside(boundary, file).ok()?).ok()??;
     let mut builder = GitignoreBuilder::new("");
-    for line in crate::audit::reading::head(&text, MAX_LIST_BYTES).lines() {
+    for line in text::head(&text, MAX_LIST_BYTES).lines() {
         // Git skips a pattern that it cannot read, too.
         let _ = builder.add_line(None, line);
     }

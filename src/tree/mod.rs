@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use git2::{ObjectType, Repository, TreeWalkMode, TreeWalkResult};
 
-use crate::audit::reading::is_among;
-use crate::audit::reading::paths::{file_name, folders_above};
 use crate::store::Project;
+use crate::sys::relative::{file_name, folders_above};
+use crate::sys::relative::{is_beneath, join};
+use crate::sys::words::listed;
 use crate::sys::{paths, text};
 use crate::tree::ignored::Ignored;
-use crate::tree::path_set::{PathSet, is_beneath, join};
+use crate::tree::path_set::PathSet;
 
 /// Past this many files and folders, the audit does not judge what is absent.
 pub const MAX_ENTRIES: usize = 1_000_000;
@@ -184,7 +185,7 @@ impl Tree {
 
 /// Whether `path` lies among fixtures, samples or copied code.
 pub fn is_aside(path: &str) -> bool {
-    folders_above(path).any(|folder| is_among(file_name(folder), SIDE_FOLDERS))
+    folders_above(path).any(|folder| listed(SIDE_FOLDERS, file_name(folder)))
 }
 
 /// The project's folder within its repository; empty when it is the whole.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::audit::reading::paths::{extension, file_name, parent};
+use crate::sys::relative::{extension, file_name, parent};
 
 /// Paths and the folders above them, each with a value.
 #[derive(Debug)]
@@ -100,33 +100,4 @@ fn last_two(path: &str) -> &str {
 fn ends_with_names(path: &str, ending: &str) -> bool {
     let start = path.strip_suffix(ending);
     start.is_some_and(|start| start.is_empty() || start.ends_with('/'))
-}
-
-/// Whether `path` lies beneath `folder`. Everything lies beneath the empty one.
-pub fn is_beneath(path: &str, folder: &str) -> bool {
-    let rest = path.strip_prefix(folder);
-    folder.is_empty() || rest.is_some_and(|rest| rest.starts_with('/'))
-}
-
-/// `path` as seen from the root, given the `folder` that it counts from; `None` if it leaves.
-pub fn join(folder: &str, path: &str) -> Option<String> {
-    let mut names = Vec::new();
-    for name in folder.split('/').chain(path.split('/')) {
-        match name {
-            "" | "." => {}
-            ".." => drop(names.pop()?),
-            _ => names.push(name),
-        }
-    }
-    Some(names.join("/"))
-}
-
-/// `path` as seen from `folder`.
-pub fn seen_from(folder: &str, path: &str) -> String {
-    let (mut folder, mut steps) = (folder, String::new());
-    while !is_beneath(path, folder) {
-        steps.push_str("../");
-        folder = parent(folder);
-    }
-    steps + path[folder.len()..].trim_start_matches('/')
 }

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Tree;
-use crate::audit::reading::is_among;
-use crate::audit::reading::paths::extension;
 use crate::store::project::{CHUCK_STORE_NAME, STORE_NAME};
+use crate::sys::relative::extension;
+use crate::sys::words::listed;
 
 /// Only so much of one file is searched.
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -22,7 +22,7 @@ const NOT_CODE: &str = "md mdx mdc markdown rst adoc jsonl log png jpg jpeg gif 
 pub fn is_code(path: &str) -> bool {
     let top = path.split('/').next().unwrap_or_default();
     ![STORE_NAME, CHUCK_STORE_NAME].contains(&top)
-        && !extension(path).is_some_and(|extension| is_among(extension, NOT_CODE))
+        && !extension(path).is_some_and(|extension| listed(NOT_CODE, extension))
 }
 
 /// Those of `words` that no code holds. Empty when not all the code can be searched.

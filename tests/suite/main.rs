@@ -7,6 +7,7 @@ mod guard;
 mod learn;
 mod ledger;
 mod log;
+mod readers;
 mod remind;
 mod setup;
 mod ship;

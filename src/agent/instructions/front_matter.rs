@@ -1,12 +1,10 @@
 //! The front matter of a file in `.claude/rules`, read as Claude Code reads it.
 
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
+use crate::markdown;
 use crate::sys::glob;
 
-/// Real front matter is a few lines. These limits keep YAML's recursion shallow.
-const MAX_BYTES: usize = 16 << 10;
-const MAX_OPENERS_IN_A_LINE: usize = 100;
 /// What other editors call `paths`.
 const FOREIGN_KEYS: [&str; 4] = ["globs", "applyTo", "path", "glob"];
 
@@ -22,12 +20,12 @@ pub struct FrontMatter {
 
 impl FrontMatter {
     pub fn of(text: &str) -> Self {
-        let Some(yaml) = block(text).filter(|yaml| is_within_limits(yaml)) else {
+        let (Some(matter), _) = markdown::FrontMatter::split(text) else {
             return Self::default();
         };
-        let Some(keys) = parse(yaml).or_else(|| parse(&with_values_quoted(yaml))) else {
+        let Some(keys) = matter.yaml() else {
             return Self {
-                invalid: yaml.lines().any(|line| line.starts_with("paths:")),
+                invalid: matter.source.lines().any(|line| line.starts_with("paths:")),
                 ..Self::default()
             };
         };
@@ -42,58 +40,6 @@ impl FrontMatter {
             invalid: false,
         }
     }
-}
-
-/// How many bytes the front matter takes, with its fences.
-pub(super) fn length(text: &str) -> usize {
-    let mut lines = text.split_inclusive('\n');
-    let Some(opening) = lines.next().filter(|line| line.trim_end() == "---") else {
-        return 0;
-    };
-    let mut end = opening.len();
-    for line in lines {
-        end += line.len();
-        if line.trim_end() == "---" {
-            return end;
-        }
-    }
-    0
-}
-
-fn block(text: &str) -> Option<&str> {
-    let (_, rest) = text[..length(text)].split_once('\n')?;
-    rest.trim_end().strip_suffix("---")
-}
-
-fn is_within_limits(yaml: &str) -> bool {
-    let openers = |line: &str| ["[", "{", "- ", "? ", ": "].map(|mark| line.matches(mark).count());
-    yaml.len() <= MAX_BYTES
-        && yaml
-            .lines()
-            .all(|line| openers(line).iter().sum::<usize>() <= MAX_OPENERS_IN_A_LINE)
-}
-
-fn parse(yaml: &str) -> Option<Yaml> {
-    // Aliases can multiply a few lines into gigabytes, and need an anchor.
-    let anchored = yaml.split_whitespace().any(|word| {
-        word.trim_start_matches(['[', '{'])
-            .strip_prefix('&')
-            .is_some_and(|name| name.starts_with(char::is_alphanumeric))
-    });
-    let documents = (!anchored).then(|| YamlLoader::load_from_str(yaml).ok())??;
-    Some(documents.into_iter().next().unwrap_or(Yaml::Null))
-}
-
-/// Claude Code's second try, which lets `paths: **/*.ts` pass but not a list of such.
-fn with_values_quoted(yaml: &str) -> String {
-    let quoted = |line: &str| match line.split_once(": ") {
-        Some((key, value)) if !key.starts_with([' ', '-']) && !value.trim().is_empty() => {
-            let value = value.trim().trim_matches(['"', '\'']);
-            format!("{key}: {}\n", serde_json::Value::from(value))
-        }
-        _ => format!("{line}\n"),
-    };
-    yaml.lines().map(quoted).collect()
 }
 
 fn globs_in(value: &Yaml) -> Vec<String> {

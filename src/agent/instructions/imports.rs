@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::front_matter;
+use crate::markdown::FrontMatter;
 
 const MAX_TARGET_CHARS: usize = 512;
 
@@ -35,7 +35,7 @@ pub fn find(text: &str) -> Vec<Import> {
 
 /// The stretches of text that no code, markup or comment interrupts.
 fn plain_runs(text: &str) -> Vec<Range<usize>> {
-    let start = front_matter::length(text);
+    let start = text.len() - FrontMatter::split(text).1.len();
     let mut runs: Vec<Range<usize>> = Vec::new();
     let mut in_code = false;
     for (event, span) in Parser::new_ext(&text[start..], Options::ENABLE_TABLES).into_offset_iter()

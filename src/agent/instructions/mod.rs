@@ -101,7 +101,7 @@ impl File {
         let Some(text) = &self.text else {
             return self.bytes as usize / 4;
         };
-        let body = &text[front_matter::length(text)..];
+        let (_, body) = crate::markdown::FrontMatter::split(text);
         text::tokens(&imports::without_comments(body))
     }
 

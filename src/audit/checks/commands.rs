@@ -3,8 +3,8 @@
 use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
-use crate::audit::reading::{has_word, is_among};
 use crate::sys::finding::Severity;
+use crate::sys::words::{has_word, listed};
 
 pub const CHECK: Check = Check {
     name: "commands",
@@ -74,7 +74,7 @@ fn names_a_command(document: &Document, commands: &str) -> bool {
     let programs = reading.commands.iter().map(|command| &command.words[0]);
     let lone = reading.prose().flat_map(|(_, passage)| &passage.code);
     let runs_tasks = |program: &str| {
-        is_among(program, TASK_RUNNERS)
+        listed(TASK_RUNNERS, program)
             || program.starts_with("./") && (program.contains("test") || program.contains("build"))
     };
     // "Cargo.toml" is no command.

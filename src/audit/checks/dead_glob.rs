@@ -9,9 +9,9 @@ use crate::agent::instructions::Loads;
 use crate::audit::Audit;
 use crate::store::MANIFEST;
 use crate::sys::finding::Severity;
+use crate::sys::relative::{is_beneath, join};
 use crate::sys::{glob, paths};
 use crate::tree::Tree;
-use crate::tree::path_set::{is_beneath, join};
 
 pub const CHECK: Check = Check {
     name: "dead-glob",

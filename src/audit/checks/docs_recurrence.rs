@@ -4,10 +4,11 @@ use aho_corasick::AhoCorasick;
 
 use super::{Check, Found};
 use crate::audit::Audit;
-use crate::audit::reading::paths::extension;
-use crate::audit::reading::{head, is_among};
 use crate::sys::finding::Severity;
+use crate::sys::relative::extension;
 use crate::sys::text;
+use crate::sys::text::head;
+use crate::sys::words::listed;
 
 pub const CHECK: Check = Check {
     name: "docs-recurrence",
@@ -51,9 +52,9 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
                 page[..hit.start()].ends_with("is ") || page[..hit.start()].ends_with("for ");
             !rest.starts_with(char::is_alphabetic)
                 && (is_stated
-                    || !is_among(
-                        rest.split_whitespace().next().unwrap_or_default(),
+                    || !listed(
                         NARRATING,
+                        rest.split_whitespace().next().unwrap_or_default(),
                     ))
         };
         if let Some(hit) = searcher.find_iter(&page).find(is_complaint) {
@@ -74,7 +75,7 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
 pub(super) fn docs<'a>(audit: &'a Audit<'_>) -> impl Iterator<Item = &'a str> {
     let is_page = |file: &&str| {
         file.starts_with("docs/")
-            && extension(file).is_some_and(|own| is_among(own, "md mdx adoc rst txt"))
+            && extension(file).is_some_and(|own| listed("md mdx adoc rst txt", own))
     };
     audit.tree.files().filter(is_page)
 }

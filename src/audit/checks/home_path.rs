@@ -2,8 +2,8 @@
 
 use super::{Check, Found};
 use crate::audit::Audit;
-use crate::audit::reading::is_among;
 use crate::sys::finding::Severity;
+use crate::sys::words::listed;
 
 pub const CHECK: Check = Check {
     name: "home-path",
@@ -29,7 +29,7 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
                 home.starts_with(':') || !text[..at].ends_with(|last| is_name(last) || last == '/');
             let is_person = name.len() > 1
                 && name.starts_with(char::is_alphabetic)
-                && !is_among(&name.to_lowercase(), NOBODY);
+                && !listed(NOBODY, &name.to_lowercase());
             if is_absolute && is_person && after.starts_with(['/', '\\']) {
                 let subject = format!("{}{name}", home.trim_start_matches(':'));
                 found

@@ -3,8 +3,8 @@
 use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
-use crate::audit::reading::{has_word, is_among};
 use crate::sys::finding::Severity;
+use crate::sys::words::{has_word, listed};
 use crate::tree::Presence;
 
 pub const CHECK: Check = Check {
@@ -71,6 +71,6 @@ pub(super) fn top_folders<'a>(audit: &'a Audit<'_>) -> Vec<(&'a str, usize)> {
             *folders.entry(top).or_default() += usize::from(entry.value == Presence::Committed);
         }
     }
-    folders.retain(|top: &&str, _| !top.starts_with('.') && !is_among(top, BUILD_FOLDERS));
+    folders.retain(|top: &&str, _| !top.starts_with('.') && !listed(BUILD_FOLDERS, top));
     folders.into_iter().collect()
 }

@@ -4,8 +4,8 @@
 use super::layout::{has_layout_word, is_cited, top_folders};
 use super::{Check, Found};
 use crate::audit::Audit;
-use crate::audit::reading::{has_word, is_among};
 use crate::sys::finding::Severity;
+use crate::sys::words::{has_word, listed};
 
 pub const CHECK: Check = Check {
     name: "layout-drift",
@@ -36,7 +36,7 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
             .instruction_documents()
             .any(|document| document.scope == *folder);
         let is_known = has_own_file
-            || is_among(&name, SELF_EVIDENT)
+            || listed(SELF_EVIDENT, &name)
             || texts.iter().any(|text| has_word(text, &name));
         *files >= audit.config.drift_min_files.max(1) && !is_known
     });

@@ -3,10 +3,10 @@
 use super::{Check, Found};
 use crate::agent::instructions::{Loads, MAX_BYTES, MAX_IMPORT_HOPS, Obstacle};
 use crate::audit::Audit;
-use crate::audit::reading::paths::{file_name, parent};
 use crate::sys::finding::Severity;
+use crate::sys::relative::{file_name, parent};
+use crate::sys::relative::{join, seen_from};
 use crate::tree;
-use crate::tree::path_set::{join, seen_from};
 
 pub const CHECK: Check = Check {
     name: "never-loaded",

@@ -3,11 +3,12 @@
 use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::fix::Edit;
-use crate::audit::reading::paths::{extension, has_file_name, is_placeholder, parent};
+use crate::audit::reading::paths::{has_file_name, is_placeholder};
 use crate::history::moves;
 use crate::sys::finding::Severity;
 use crate::sys::paths;
-use crate::tree::path_set::{join, seen_from};
+use crate::sys::relative::{extension, parent};
+use crate::sys::relative::{join, seen_from};
 
 pub const CHECK: Check = Check {
     name: "stale-import",

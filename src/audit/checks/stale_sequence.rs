@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
-use crate::audit::reading::paths::{file_name, parent};
 use crate::audit::reading::wording::Doubt;
-use crate::audit::reading::{head, is_among, span_of};
 use crate::sys::finding::Severity;
+use crate::sys::relative::{file_name, parent};
+use crate::sys::text::{head, span_of};
+use crate::sys::words::listed;
 
 pub const CHECK: Check = Check {
     name: "stale-sequence",
@@ -115,9 +116,9 @@ fn claims(document: &Document) -> Vec<(bool, &str)> {
         for word in prose[passage.span.clone()].split(|letter: char| !letter.is_ascii_alphabetic())
         {
             if !(4..=7).contains(&word.len())
-                || !is_among(
-                    &word.to_lowercase(),
+                || !listed(
                     "latest newest current highest last next",
+                    &word.to_lowercase(),
                 )
             {
                 continue;

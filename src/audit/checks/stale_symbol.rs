@@ -10,11 +10,13 @@ use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
 use crate::audit::reading::paths;
-use crate::audit::reading::paths::{file_name, is_placeholder, is_program, parent, words_in};
+use crate::audit::reading::paths::{is_placeholder, is_program, words_in};
 use crate::audit::reading::wording::{Doubt, Position, Wording};
-use crate::audit::reading::{head, is_among, span_of, tail};
 use crate::history::History;
 use crate::sys::finding::Severity;
+use crate::sys::relative::{file_name, parent};
+use crate::sys::text::{head, span_of, tail};
+use crate::sys::words::listed;
 use crate::tree::search;
 
 pub const CHECK: Check = Check {
@@ -211,8 +213,8 @@ fn is_definition(code: &str, span: Range<usize>) -> bool {
             .any(|word| context.contains(word));
     }
     let is_constant = !name.contains(char::is_lowercase);
-    is_among(last, DEFINERS) && first != "import"
-        || is_among(first, MODIFIERS) && after.starts_with('(') && !before.contains(['=', '.'])
+    listed(DEFINERS, last) && first != "import"
+        || listed(MODIFIERS, first) && after.starts_with('(') && !before.contains(['=', '.'])
         || is_constant
             && (context.contains("env") || before.is_empty() && after.trim_start().starts_with('='))
 }
@@ -292,7 +294,7 @@ fn check_test_names(audit: &Audit<'_>, document: &Document, found: &mut Found) {
         };
         let is_made_up = |name: &str| {
             is_placeholder(name)
-                || words_in(name).any(|word| is_among(&word, "class method function func case"))
+                || words_in(name).any(|word| listed("class method function func case", &word))
         };
         if let Some(name) = names
             .split("::")

@@ -6,14 +6,14 @@ use rustc_hash::FxHashSet;
 use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
-use crate::audit::reading::paths::{file_name, parent};
-use crate::audit::reading::{has_word, is_among};
 use crate::audit::versions;
 use crate::audit::versions::claims;
 use crate::audit::versions::claims::Claim;
 use crate::audit::versions::range::Version;
 use crate::audit::versions::{Locks, Pin, Pins};
 use crate::sys::finding::Severity;
+use crate::sys::relative::{file_name, parent};
+use crate::sys::words::{has_word, listed};
 use crate::tree;
 
 pub const CHECK: Check = Check {
@@ -51,7 +51,7 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
                 }
                 continue;
             };
-            if is_among(&key, RUNTIMES) && !is_about_the_project(document, &claim) {
+            if listed(RUNTIMES, &key) && !is_about_the_project(document, &claim) {
                 continue;
             }
             match contradiction(audit, &claim, &key, &pins, &mut locks) {
@@ -104,7 +104,7 @@ fn contradiction(
     pins: &Pins,
     locks: &mut Locks,
 ) -> Option<String> {
-    let is_runtime = is_among(key, RUNTIMES);
+    let is_runtime = listed(RUNTIMES, key);
     let mut truth = None;
     for pin in pins.named(key) {
         let requirement = pin.requirement.as_ref()?;

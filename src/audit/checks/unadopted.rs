@@ -2,10 +2,10 @@
 
 use super::{Check, Found};
 use crate::audit::Audit;
-use crate::audit::reading::has_word;
 use crate::log::outline;
 use crate::log::outline::Kind;
 use crate::sys::finding::Severity;
+use crate::sys::words::has_word;
 
 pub const CHECK: Check = Check {
     name: "unadopted",

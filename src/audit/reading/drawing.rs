@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use super::passages::Kind;
 use super::wording::{self, Doubt};
-use super::{Reading, is_among, paths, span_of};
+use super::{Reading, paths};
+use crate::markdown::Kind;
+use crate::sys::text::span_of;
+use crate::sys::words::listed;
 
 const BRANCHES: [&str; 7] = ["├", "└", "┣", "┗", "|--", "`--", "+--"];
 const TRUNK: &str = "│├└─┃┣┗━┬╰|`+-\\*📁📂📄 \t\u{a0}";
@@ -34,7 +36,7 @@ pub(super) fn find(text: &str, reading: &Reading) -> Vec<Drawing> {
         };
         let block = &text[passage.span.clone()];
         let has_branches = BRANCHES.iter().any(|branch| block.contains(branch));
-        let is_plain = language.is_empty() || is_among(language, PLAIN_LANGUAGES);
+        let is_plain = language.is_empty() || listed(PLAIN_LANGUAGES, language);
         (has_branches || is_plain).then(|| parse(text, block, place, reading.frame(place)))?
     };
     reading.passages().filter_map(drawn).collect()

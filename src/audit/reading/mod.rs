@@ -3,7 +3,6 @@
 
 mod cues;
 pub mod drawing;
-pub mod passages;
 pub mod paths;
 pub mod shell;
 pub mod wording;
@@ -11,10 +10,11 @@ pub mod wording;
 use std::ops::Range;
 
 use self::drawing::Drawing;
-use self::passages::{Kind, Outline, Passage};
 use self::paths::PathMention;
 use self::shell::Invocation;
 use self::wording::{Doubt, Wording};
+use crate::markdown::{Outline, Passage};
+use crate::sys::text::head;
 
 /// How much of a heading or lead-in is searched for the folder that a passage is about.
 const SURROUNDING_BYTES: usize = 400;
@@ -50,8 +50,7 @@ impl Reading {
 
     /// The passages that are not code blocks.
     pub fn prose(&self) -> impl Iterator<Item = (usize, &Passage)> {
-        let is_prose = |(_, passage): &(usize, &Passage)| !matches!(passage.kind, Kind::Code(_));
-        self.passages().filter(is_prose)
+        self.passages().filter(|(_, passage)| !passage.is_code())
     }
 
     /// How the words around `span`, which lies in a passage of prose, treat it.
@@ -68,51 +67,12 @@ impl Reading {
     /// The headings and lead-ins above a passage, in lower case.
     pub fn surroundings(&self, text: &str, passage: usize) -> String {
         let passages = &self.outline.passages;
-        let above = |place: &usize| passages[*place].lead_in.or(passages[*place].heading);
-        let enclosing = std::iter::successors(above(&passage), above).take(MAX_ENCLOSING);
         let mut words = String::new();
-        for place in enclosing {
+        for place in self.outline.enclosing(passage).take(MAX_ENCLOSING) {
             let own = &text[passages[place].span.clone()];
             words.push_str(&head(own, SURROUNDING_BYTES).to_lowercase());
             words.push('\n');
         }
         words
     }
-}
-
-/// At most the first `bytes` of `text`.
-pub fn head(text: &str, bytes: usize) -> &str {
-    let end = (0..=bytes.min(text.len())).rfind(|end| text.is_char_boundary(*end));
-    &text[..end.unwrap_or(0)]
-}
-
-/// At most the last `bytes` of `text`.
-pub fn tail(text: &str, bytes: usize) -> &str {
-    let start = (text.len().saturating_sub(bytes)..).find(|start| text.is_char_boundary(*start));
-    &text[start.unwrap_or(text.len())..]
-}
-
-/// Where `part`, a slice of `whole`, lies in it.
-pub fn span_of(whole: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - whole.as_ptr().addr();
-    start..start + part.len()
-}
-
-/// Whether `word` is one of `list`, whose words are separated by single spaces.
-pub fn is_among(word: &str, list: &str) -> bool {
-    let stands_alone = |(at, _): (usize, &str)| {
-        let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| *byte == b' ');
-        let bytes = list.as_bytes();
-        is_edge(bytes[..at].last()) && is_edge(bytes.get(at + word.len()))
-    };
-    !word.is_empty() && list.match_indices(word).any(stands_alone)
-}
-
-/// Whether `text` has `word` with no letter or digit on either side.
-pub fn has_word(text: &str, word: &str) -> bool {
-    let joins = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
-    !word.is_empty()
-        && text.match_indices(word).any(|(at, _)| {
-            !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins)
-        })
 }

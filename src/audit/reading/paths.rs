@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use super::passages::CODE;
+use super::Reading;
 use super::shell::Invocation;
 use super::wording::{Doubt, Position};
-use super::{Reading, is_among, span_of};
+use crate::markdown::CODE;
+use crate::sys::relative::{extension, file_name};
+use crate::sys::text::span_of;
+use crate::sys::words::listed;
 
 const MAX_PATH_BYTES: usize = 300;
 /// Files that people write, and that no program makes at run time.
@@ -107,16 +110,16 @@ fn arguments(text: &str, command: &Invocation, place: usize) -> Vec<PathMention>
         .iter()
         .map(|span| &text[span.clone()])
         .collect();
-    let makes = is_among(words[0], MAKERS);
+    let makes = listed(MAKERS, words[0]);
     let mention = |(index, word): (usize, &&str)| {
         let (flag, value) = word.split_once('=').unwrap_or(("", word));
         let previous = index.checked_sub(1).map_or("", |previous| words[previous]);
         let flag = if flag.is_empty() { previous } else { flag };
-        let copies = is_among(words[0], "cp mv");
-        let role = if makes || is_among(flag, OUTPUT_FLAGS) || copies && index > 1 {
+        let copies = listed("cp mv", words[0]);
+        let role = if makes || listed(OUTPUT_FLAGS, flag) || copies && index > 1 {
             Role::Output
-        } else if is_among(flag, INPUT_FLAGS)
-            || is_among(previous, INTERPRETERS)
+        } else if listed(INPUT_FLAGS, flag)
+            || listed(INTERPRETERS, previous)
             || index == 0 && word.contains('/')
             || copies
         {
@@ -163,32 +166,13 @@ fn parse(word: &str, is_link: bool) -> Option<(&str, String)> {
     is_path.then(|| (written, path.to_owned()))
 }
 
-pub fn extension(path: &str) -> Option<&str> {
-    let (stem, extension) = file_name(path).rsplit_once('.')?;
-    (!stem.is_empty()).then_some(extension)
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// The folder that holds `path`; empty at the top.
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// The folders above `path`, from the nearest to the empty one.
-pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |step| (!step.is_empty()).then(|| parent(step))).skip(1)
-}
-
 pub fn is_source(path: &str) -> bool {
-    extension(path).is_some_and(|extension| is_among(extension, SOURCE_EXTENSIONS))
+    extension(path).is_some_and(|extension| listed(SOURCE_EXTENSIONS, extension))
 }
 
 /// Whether `path` is source code, and not a page.
 pub fn is_program(path: &str) -> bool {
-    is_source(path) && !extension(path).is_some_and(|own| is_among(own, "md mdx mdc rst adoc"))
+    is_source(path) && !extension(path).is_some_and(|own| listed("md mdx mdc rst adoc", own))
 }
 
 /// Whether `path` ends as the name of a file does.
@@ -199,8 +183,8 @@ pub fn has_file_name(path: &str) -> bool {
         .is_some_and(|rest| rest.starts_with(|letter: char| letter.is_ascii_lowercase()));
     is_dot_file
         || is_source(name)
-        || extension(name).is_some_and(|extension| is_among(extension, DATA_EXTENSIONS))
-        || is_among(name, BARE_NAMES)
+        || extension(name).is_some_and(|extension| listed(DATA_EXTENSIONS, extension))
+        || listed(BARE_NAMES, name)
 }
 
 /// Whether `name` has a word that stands for "whatever yours is called".
@@ -210,7 +194,7 @@ pub fn is_placeholder(name: &str) -> bool {
         .unwrap_or(name);
     name.contains(['[', '<', '{', '*', '…'])
         || file_name(name).starts_with("script.")
-        || words_in(stem).any(|word| is_among(&word, PLACEHOLDER_WORDS))
+        || words_in(stem).any(|word| listed(PLACEHOLDER_WORDS, &word))
 }
 
 /// The words of an identifier or path, in lower case: `myHTTP_thing` has my, http and thing.

@@ -3,9 +3,11 @@
 
 use std::ops::Range;
 
-use super::passages::Kind;
+use super::Reading;
 use super::wording::{self, Doubt};
-use super::{Reading, is_among, span_of};
+use crate::markdown::Kind;
+use crate::sys::text::span_of;
+use crate::sys::words::listed;
 
 const SHELLS: &str =
     "bash sh shell zsh fish console shell-session terminal powershell pwsh ps1 cmd";
@@ -42,7 +44,7 @@ pub(super) fn find(text: &str, reading: &Reading) -> Vec<Invocation> {
         };
         let is_drawing = drawn.next_if_eq(&place).is_some();
         if let Kind::Code(language) = &passage.kind
-            && (language.is_empty() || is_among(language, SHELLS))
+            && (language.is_empty() || listed(SHELLS, language))
             && !is_drawing
         {
             script.read_block(&text[passage.span.clone()], reading.frame(place));
@@ -108,7 +110,7 @@ impl Script<'_> {
     }
 
     fn finish(&mut self, words: Vec<&str>) {
-        let is_prefix = |word: &&&str| is_among(word, WRAPPERS) || word.contains('=');
+        let is_prefix = |word: &&&str| listed(WRAPPERS, word) || word.contains('=');
         let words = &words[words.iter().take_while(is_prefix).count()..];
         match words {
             [] => {}

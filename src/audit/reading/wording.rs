@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::cues::{self, Cue, Words, plain_words};
 
-use super::passages::{CODE, Kind, Outline};
-use super::{head, is_among, tail};
+use crate::markdown::{CODE, Kind, Outline};
+use crate::sys::text::{head, tail};
+use crate::sys::words::listed;
 
 /// How far a sentence is read on either side of a mention.
 const REACH_BYTES: usize = 240;
@@ -150,7 +151,7 @@ fn of_comment(comment: &str, hedge: Cue) -> Doubt {
     let comment = head(comment, REACH_BYTES);
     let words = Words::of(comment);
     let condemns = plain_words(&comment.to_lowercase())
-        .any(|word| is_among(word, "wrong bad incorrect future planned todo"));
+        .any(|word| listed("wrong bad incorrect future planned todo", word));
     if words.first(2).have(Cue::Gone) || condemns || comment.contains(CROSSES) {
         Doubt::Strong
     } else if words.have_any(&[Cue::Gone, hedge])
@@ -185,7 +186,7 @@ pub(super) fn frames(outline: &Outline) -> Vec<Doubt> {
 
 fn of_heading(heading: &str) -> Doubt {
     let heading = heading.to_lowercase();
-    let has = |list| plain_words(&heading).any(|word| is_among(word, list));
+    let has = |list| plain_words(&heading).any(|word| listed(list, word));
     if heading.starts_with("decisions") {
         Doubt::None
     } else if has(cues::GONE_HEADINGS) {

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::range::Version;
+use crate::audit::reading::Reading;
 use crate::audit::reading::wording::Doubt;
-use crate::audit::reading::{Reading, head, is_among, span_of, tail};
+use crate::sys::text::{head, span_of, tail};
+use crate::sys::words::listed;
 
 const REACH_BYTES: usize = 80;
 const MAX_NAME_WORDS: usize = 3;
@@ -65,7 +67,7 @@ fn is_version(word: &str, after: &str) -> bool {
         .next()
         .unwrap_or_default();
     let is_count = !word.contains(['.', 'v'])
-        && (word.len() > 2 || next.starts_with(char::is_lowercase) && !is_among(next, JOINING));
+        && (word.len() > 2 || next.starts_with(char::is_lowercase) && !listed(JOINING, next));
     let is_span = word
         .split_once('-')
         .is_some_and(|(_, rest)| Version::parse(rest).is_some());
@@ -75,7 +77,7 @@ fn is_version(word: &str, after: &str) -> bool {
         .all(|letter| letter.is_ascii_digit() || letter == '.')
         && !is_count
         && !is_span
-        && !is_among(&next.to_lowercase(), UNITS)
+        && !listed(UNITS, &next.to_lowercase())
         && !after.starts_with(['%', '/', '–', '→'])
         && !after.trim_start().starts_with(['→', '='])
 }
@@ -100,7 +102,7 @@ fn claim<'a>(
         .collect();
     let is_comparison = |text: &str| {
         let mut words = text.split(|letter: char| !letter.is_alphabetic());
-        words.any(|word| is_among(&word.to_lowercase(), COMPARING))
+        words.any(|word| listed(COMPARING, &word.to_lowercase()))
     };
     let later = after.trim_start_matches(['`', '*']).to_lowercase();
     let is_minimum = has_floor

@@ -2,9 +2,9 @@
 //! name, so they are searched and not parsed.
 
 use super::range::Version;
-use crate::audit::reading::head;
-use crate::audit::reading::paths::{file_name, folders_above};
-use crate::tree::path_set::join;
+use crate::sys::relative::join;
+use crate::sys::relative::{file_name, folders_above};
+use crate::sys::text::head;
 
 const REACH_BYTES: usize = 200;
 

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::maven;
 use super::range::Dialect::{self, Compatible, Composer, Exact, Minimum};
-use crate::audit::reading::is_among;
-use crate::audit::reading::paths::file_name;
+use crate::sys::relative::file_name;
+use crate::sys::words::listed;
 
 /// A name, its requirement as written, and how to read that.
 pub type Declared = (String, String, Dialect);
@@ -16,7 +16,7 @@ const NAMES: &str = "package.json composer.json Cargo.toml pyproject.toml go.mod
 
 pub fn is_one(path: &str) -> bool {
     let name = file_name(path);
-    is_among(name, NAMES) || name.starts_with("requirements") && name.ends_with(".txt")
+    listed(NAMES, name) || name.starts_with("requirements") && name.ends_with(".txt")
 }
 
 /// A manifest that cannot be parsed declares nothing.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 pub use self::manifests::own_version;
 use self::range::{Requirement, Version};
 use super::Audit;
-use super::reading::paths::file_name;
+use crate::sys::relative::file_name;
 use crate::tree;
 
 const MAX_MANIFESTS: usize = 2000;

@@ -2,6 +2,8 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+pub use crate::sys::text::one_line;
+
 /// Separates the cells of a table's row.
 pub const CELL: char = '\t';
 
@@ -103,10 +105,6 @@ fn empty(kind: Kind) -> Block {
         text: String::new(),
         lead: None,
     }
-}
-
-pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// `blocks` as running text, with a stop between those that lack one.

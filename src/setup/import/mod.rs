@@ -1,7 +1,6 @@
 //! Bringing other tools' rules and decisions into the store. Their own files stay as they are.
 
 pub mod adr;
-mod front_matter;
 pub mod hookify;
 mod markdown;
 pub mod old_tools;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::definitions::Runner;
 use crate::audit::document::Document;
-use crate::audit::reading::is_among;
-use crate::audit::reading::passages::Kind;
 use crate::audit::reading::shell::Invocation;
+use crate::markdown::Kind;
+use crate::sys::words::listed;
 
 const FOLDER_FLAGS: &str = "-C --directory --prefix --dir --cwd -d";
 const WORKSPACE_FLAGS: &str = "-w --workspace --filter -F";
@@ -54,28 +54,28 @@ fn parse<'a>(document: &'a Document, command: &'a Invocation) -> Option<Call<'a>
             .split_once('=')
             .map_or((word(span), None), |(flag, value)| (flag, Some(value)));
         let mut value = || value.or_else(|| words.next().map(word));
-        if is_among(flag, OPAQUE_FLAGS) {
+        if listed(OPAQUE_FLAGS, flag) {
             return None;
-        } else if is_among(flag, FOLDER_FLAGS) {
+        } else if listed(FOLDER_FLAGS, flag) {
             moves.push(value()?.to_owned());
-        } else if is_among(flag, WORKSPACE_FLAGS) || flag == "workspace" {
+        } else if listed(WORKSPACE_FLAGS, flag) || flag == "workspace" {
             is_anywhere = value().is_some();
         } else if flag.starts_with('-') {
-            is_anywhere |= is_among(flag, "-r --recursive --workspaces -ws");
+            is_anywhere |= listed("-r --recursive --workspaces -ws", flag);
         } else if flag == word(span) {
             plain.push(span);
         }
     }
     let first = word(plain.first()?);
-    let is_explicit = is_among(first, "run run-script task") && runner.has_subcommands();
+    let is_explicit = listed("run run-script task", first) && runner.has_subcommands();
     let span = *plain.get(usize::from(is_explicit))?;
     let name = word(span);
     let is_script = match program {
         _ if is_explicit => first != "task" || program == "deno",
         "npm" => name == "test",
-        "pnpm" | "yarn" | "composer" => !is_among(name, BUILT_IN) || name == "build",
-        "bun" => !is_among(name, BUILT_IN) && name != "test",
-        _ => !runner.has_subcommands() && !is_among(name, ENGLISH),
+        "pnpm" | "yarn" | "composer" => !listed(BUILT_IN, name) || name == "build",
+        "bun" => !listed(BUILT_IN, name) && name != "test",
+        _ => !runner.has_subcommands() && !listed(ENGLISH, name),
     };
     let passage = &document.reading().outline.passages[command.passage];
     let is_sentence =
@@ -86,8 +86,8 @@ fn parse<'a>(document: &'a Document, command: &'a Invocation) -> Option<Call<'a>
             .chars()
             .all(|letter| letter.is_ascii_alphanumeric() || ":-_".contains(letter));
     let runs_programs =
-        is_among(program, "yarn bun") || !is_explicit && is_among(program, "pnpm composer");
-    let is_usual = name.contains(':') || is_among(name, "dev build test lint format typecheck");
+        listed("yarn bun", program) || !is_explicit && listed("pnpm composer", program);
+    let is_usual = name.contains(':') || listed("dev build test lint format typecheck", name);
     (is_script && is_name && !is_sentence && (program != "deno" || first == "task")).then(|| Call {
         command,
         runner,

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::audit::reading::paths::parent;
-use crate::audit::reading::{has_word, is_among};
-use crate::tree::path_set::join;
+use crate::sys::relative::join;
+use crate::sys::relative::parent;
+use crate::sys::words::{has_word, listed};
 
 const MAX_INCLUDES: usize = 50;
 
@@ -129,7 +129,7 @@ fn targets<'a>(text: &'a str, defined: &mut Defined) -> Vec<&'a str> {
             values.extend([line, "\n"]);
         } else if words
             .next()
-            .is_some_and(|first| is_among(first, "include -include sinclude"))
+            .is_some_and(|first| listed("include -include sinclude", first))
         {
             // Settings and compilers' dependency lists define no command.
             included.extend(words.filter(|path| !path.contains("env") && !path.contains(".d")));

@@ -12,11 +12,12 @@ use self::definitions::{Defined, Runner};
 use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
-use crate::audit::reading::has_word;
-use crate::audit::reading::paths::{file_name, is_placeholder, parent};
+use crate::audit::reading::paths::is_placeholder;
 use crate::audit::reading::wording::Doubt;
 use crate::sys::finding::Severity;
-use crate::tree::path_set::is_beneath;
+use crate::sys::relative::is_beneath;
+use crate::sys::relative::{file_name, parent};
+use crate::sys::words::has_word;
 
 pub const CHECK: Check = Check {
     name: "stale-command",

@@ -8,7 +8,8 @@ use crate::audit::reading::drawing::Drawing;
 use crate::audit::reading::paths::{has_file_name, is_placeholder, is_source};
 use crate::audit::reading::wording::Doubt;
 use crate::history::Deletion;
-use crate::tree::path_set::{Entry, is_beneath, join};
+use crate::sys::relative::{is_beneath, join};
+use crate::tree::path_set::Entry;
 
 /// Of many folders with one name, only so many are tried as the top of a drawing.
 const MAX_ANCHORS: usize = 30;

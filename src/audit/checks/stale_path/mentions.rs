@@ -8,14 +8,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Suspect;
 use crate::audit::Audit;
 use crate::audit::document::Document;
-use crate::audit::reading::is_among;
 use crate::audit::reading::paths::{
-    PathMention, Role, file_name, has_file_name, is_placeholder, is_program, is_source, parent,
-    words_in,
+    PathMention, Role, has_file_name, is_placeholder, is_program, is_source, words_in,
 };
 use crate::audit::reading::wording::{Doubt, Position};
 use crate::history::{Deletion, History};
-use crate::tree::path_set::{Entry, is_beneath, join};
+use crate::sys::relative::{file_name, parent};
+use crate::sys::relative::{is_beneath, join};
+use crate::sys::words::listed;
+use crate::tree::path_set::Entry;
 
 /// Folders that builds and runs make, and other tools' settings, which need not be committed.
 const TRANSIENT: &str = "build dist out output target bin obj tmp temp log logs cache coverage data \
@@ -51,9 +52,9 @@ pub(super) fn suspects<'a>(audit: &'a Audit<'_>, document: &'a Document) -> Vec<
 
 /// Whether no commit need ever hold `path`.
 pub(super) fn is_transient(path: &str) -> bool {
-    let is_hidden = |name: &str| name.starts_with('.') && !is_among(name, ".github .claude");
+    let is_hidden = |name: &str| name.starts_with('.') && !listed(".github .claude", name);
     path.split('/')
-        .any(|name| is_among(name, TRANSIENT) || is_hidden(name))
+        .any(|name| listed(TRANSIENT, name) || is_hidden(name))
 }
 
 /// `sql.js` and `Chart.js` are packages.

@@ -11,14 +11,16 @@ use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
 use crate::audit::fix::Edit;
-use crate::audit::reading::paths::{file_name, is_source, parent};
+use crate::audit::reading::paths::is_source;
 use crate::history;
 use crate::history::Deletion;
 use crate::history::moves;
 use crate::history::moves::Move;
 use crate::sys::finding::Finding;
 use crate::sys::finding::Severity;
-use crate::tree::path_set::{Entry, seen_from};
+use crate::sys::relative::seen_from;
+use crate::sys::relative::{file_name, parent};
+use crate::tree::path_set::Entry;
 use crate::tree::search;
 
 pub const CHECK: Check = Check {

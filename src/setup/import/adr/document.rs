@@ -1,21 +1,21 @@
 //! Finding the parts of an architecture decision record, whichever template it follows.
 
-use crate::setup::import::front_matter::{self, FrontMatter};
+use crate::markdown::{FrontMatter, Keys};
 use crate::setup::import::markdown::{self, Block, CELL, Kind};
 
 /// Metadata stands near the top.
 const HEADER_BLOCKS: usize = 24;
 
 pub struct Document {
-    matter: FrontMatter,
+    keys: Keys,
     blocks: Vec<Block>,
 }
 
 impl Document {
     pub fn parse(source: &str) -> Self {
-        let (matter, body) = front_matter::split(source);
+        let (matter, body) = FrontMatter::split(source.trim_start());
         Self {
-            matter: matter.unwrap_or_default(),
+            keys: matter.unwrap_or_default().keys(),
             blocks: markdown::blocks(body),
         }
     }
@@ -28,7 +28,7 @@ impl Document {
             };
             self.blocks.first().filter(is_title).map(Block::line)
         };
-        let given = || self.matter.keys.get("title").map(str::to_owned);
+        let given = || self.keys.get("title").map(str::to_owned);
         let later = || {
             let is_top = |block: &&Block| block.kind == Kind::Heading(1);
             self.blocks.iter().find(is_top).map(Block::line)
@@ -42,7 +42,7 @@ impl Document {
     /// The value of a field: in the front matter, on a `Name: value` line, in a table's row or
     /// under a heading of its own.
     pub fn field(&self, names: &[&str]) -> Option<String> {
-        let given = names.iter().find_map(|name| self.matter.keys.get(name));
+        let given = names.iter().find_map(|name| self.keys.get(name));
         let labelled = || {
             let header = self.blocks.iter().take(HEADER_BLOCKS);
             let mut lines = header.flat_map(|block| block.text.lines());

@@ -8,7 +8,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use self::condition::{Condition, Unfit};
-use super::{front_matter, markdown};
+use super::markdown;
+use crate::markdown::FrontMatter;
 use crate::store::rule::Clause;
 use crate::store::{Enforce, Rule};
 use crate::sys::files;
@@ -34,10 +35,10 @@ pub fn is_rule_file(file: &Path) -> bool {
 }
 
 pub fn is_enabled(source: &str) -> bool {
-    let (matter, _) = front_matter::split(source);
+    let (matter, _) = FrontMatter::split(source.trim_start());
     matter.is_some_and(|matter| {
         !matter
-            .keys
+            .keys()
             .get("enabled")
             .is_some_and(|flag| flag.eq_ignore_ascii_case("false"))
     })
@@ -47,7 +48,8 @@ pub fn is_enabled(source: &str) -> bool {
 pub fn switch_off(file: &Path) -> Result<()> {
     files::update(file, |source| {
         let source = source.unwrap_or_default();
-        let (matter, body) = source.split_at(source.len() - front_matter::split(source).1.len());
+        let (matter, body) =
+            source.split_at(source.len() - FrontMatter::split(source.trim_start()).1.len());
         let mut lines: Vec<&str> = matter.split_inclusive('\n').collect();
         match lines.iter().position(|line| line.starts_with("enabled:")) {
             Some(index) => lines[index] = "enabled: false\n",
@@ -60,11 +62,12 @@ pub fn switch_off(file: &Path) -> Result<()> {
 
 /// What the rule in `source`, the text of `file`, becomes; or why it has no counterpart.
 pub fn convert(file: &Path, source: &str) -> Result<Converted, Unfit> {
-    let (Some(matter), message) = front_matter::split(source) else {
+    let (Some(matter), message) = FrontMatter::split(source.trim_start()) else {
         return Err("it has no front matter".into());
     };
-    let event = matter.keys.get("event").unwrap_or("all").to_lowercase();
-    let mut conditions: Vec<Condition<'_>> = (matter.items.iter())
+    let keys = matter.keys();
+    let event = keys.get("event").unwrap_or("all").to_lowercase();
+    let mut conditions: Vec<Condition<'_>> = (keys.items.iter())
         .map(|item| Condition {
             field: item.get("field").unwrap_or_default(),
             operator: item.get("operator").unwrap_or("regex_match"),
@@ -79,7 +82,7 @@ pub fn convert(file: &Path, source: &str) -> Result<Converted, Unfit> {
                 _ => "content",
             },
             operator: "regex_match",
-            pattern: matter.keys.get("pattern").unwrap_or_default(),
+            pattern: keys.get("pattern").unwrap_or_default(),
         });
     }
     if conditions.len() > MAX_CONDITIONS || conditions.iter().any(|own| own.pattern.is_empty()) {
@@ -89,7 +92,7 @@ pub fn convert(file: &Path, source: &str) -> Result<Converted, Unfit> {
     }
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let name = slug(
-        matter.keys.get("name").unwrap_or(
+        keys.get("name").unwrap_or(
             stem.trim_start_matches("hookify.")
                 .trim_end_matches(".local"),
         ),
@@ -103,8 +106,7 @@ pub fn convert(file: &Path, source: &str) -> Result<Converted, Unfit> {
             text: format!("{}\n", message.trim()),
         });
     }
-    let blocks = matter
-        .keys
+    let blocks = keys
         .get("action")
         .is_some_and(|action| action.eq_ignore_ascii_case("block"));
     let mut rule = Rule {

@@ -1,0 +1,3 @@
+//! The readers that every part shares.
+
+mod markdown;
