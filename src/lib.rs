@@ -12,6 +12,7 @@ pub mod log;
 pub mod manifest;
 pub mod markdown;
 pub mod mcp;
+pub mod patch;
 pub mod remind;
 pub mod setup;
 pub mod shell;

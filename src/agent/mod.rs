@@ -1,6 +1,12 @@
-//! The agent's own files: its settings, its transcripts, and the instruction files that it loads.
+//! What Precept knows of the agents: their tools, settings and transcripts, and the instruction
+//! files that they load.
 
+pub mod action;
 pub mod history;
+pub mod host;
 pub mod instructions;
 pub mod settings;
+mod tools;
 pub mod transcript;
+
+pub use self::host::Host;

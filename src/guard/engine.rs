@@ -1,7 +1,6 @@
 //! Puts one tool call, or a set of changes, before every rule and decision.
 
 use once_cell::unsync::OnceCell;
-use serde_json::Value;
 
 use super::change::Change;
 use super::line::Line;
@@ -13,6 +12,7 @@ use super::rules::Checked;
 use super::rules::progress::Progress;
 use super::violation::{Check, Violation, shown};
 use super::{edits, places, weakening};
+use crate::agent::action::{Action, EditKind, FileEdit, ToolCall};
 use crate::shell;
 use crate::shell::{Command, effects};
 use crate::state::State;
@@ -122,23 +122,27 @@ impl<'s> Guard<'s> {
     }
 
     /// Judges a call to any tool. `progress` is asked for only if a `Before` command is in the call.
-    pub fn judge(&self, tool: &str, input: &Value, progress: &dyn Fn() -> Progress) -> Verdict {
+    pub fn judge(&self, call: &ToolCall, progress: &dyn Fn() -> Progress) -> Verdict {
         if self.rules.is_empty() && self.index.is_empty() {
             return Verdict::default();
         }
-        if let Some(line) = input["command"].as_str() {
-            return self.judge_command(line, progress);
+        match &call.action {
+            Action::Shell { line } => self.judge_command(line, progress),
+            Action::Changes(edits) => self.judge_edits(edits),
+            Action::Message(message) => self.judge_edits(&message.files),
+            _ => Verdict::default(),
         }
+    }
+
+    fn judge_edits(&self, edits: &[FileEdit]) -> Verdict {
         let mut verdict = Verdict::default();
-        if let Some(change) = edits::of(self.project(), tool, input) {
-            self.add_call_changes(&[&change], &mut verdict);
-            let limit = MAX_FILE_BYTES as usize;
-            if input["content"]
-                .as_str()
-                .is_some_and(|text| text.len() > limit)
-            {
-                verdict.skipped = Some(over_limit("the content of a file", limit));
-            }
+        let changes = edits::of(self.project(), edits);
+        self.add_call_changes(&changes.iter().collect::<Vec<_>>(), &mut verdict);
+        let limit = MAX_FILE_BYTES as usize;
+        let is_too_long =
+            |edit: &FileEdit| matches!(&edit.kind, EditKind::Write(text) if text.len() > limit);
+        if edits.iter().any(is_too_long) {
+            verdict.skipped = Some(over_limit("the content of a file", limit));
         }
         settle(verdict)
     }

@@ -25,9 +25,10 @@ pub use self::engine::{Guard, Verdict};
 pub use self::rules::progress::Progress;
 pub use self::sweep::uses_in_tree;
 pub use self::violation::{Check, Violation};
+use crate::agent::action::ToolCall;
 use crate::store::Store;
 
 /// Judges one tool call as the first of a conversation. It reads no state and writes none.
-pub fn judge(store: &Store, tool: &str, input: &serde_json::Value) -> Verdict {
-    Guard::new(store).judge(tool, input, &Progress::default)
+pub fn judge(store: &Store, call: &ToolCall) -> Verdict {
+    Guard::new(store).judge(call, &Progress::default)
 }

@@ -1,18 +1,18 @@
 //! Follows the calls that have run, for `Require`.
 
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 use super::engine::Guard;
 use super::line::Line;
 use super::rules::Checked;
 use super::rules::progress::{Progress, Step};
 use super::violation::Violation;
+use crate::agent::action::{Action, Outcome};
 use crate::shell::effects;
 
 impl Guard<'_> {
-    /// What a call that has run means for `Require`. `succeeded` says whether it exited with 0.
-    pub fn steps(&self, tool: &str, input: &Value, succeeded: &dyn Fn() -> bool) -> Vec<Step> {
+    /// What a call that has run means for `Require`.
+    pub fn steps(&self, action: &Action, outcome: &dyn Fn() -> Outcome) -> Vec<Step> {
         let project = self.project();
         let of_edit = |path: &str| {
             self.rules
@@ -21,17 +21,16 @@ impl Guard<'_> {
                 .collect::<Vec<_>>()
         };
         let follows_edits = self.follows_edits();
-        let Some(text) = input["command"].as_str() else {
-            let file = input["file_path"]
-                .as_str()
-                .or(input["notebook_path"].as_str());
-            let is_edit =
-                follows_edits && (tool == "Write" || tool.ends_with("Edit")) && succeeded();
-            return file
-                .filter(|_| is_edit)
-                .and_then(|file| project.relative(file))
-                .map(|path| of_edit(&path))
-                .unwrap_or_default();
+        let text = match action {
+            Action::Shell { line } => line,
+            Action::Changes(_) if follows_edits && outcome().succeeded() => {
+                let files = action.files().into_iter();
+                return files
+                    .filter_map(|file| project.relative(&file.to_string_lossy()))
+                    .flat_map(|path| of_edit(&path))
+                    .collect();
+            }
+            _ => return Vec::new(),
         };
         let changes_files = follows_edits && effects::are_possible(text);
         if !changes_files && !self.rules.iter().any(|rule| rule.may_note(text)) {
@@ -49,7 +48,7 @@ impl Guard<'_> {
         let mut steps: Vec<(usize, Vec<Step>)> = edited
             .map(|(index, change)| (*index, of_edit(&change.path)))
             .collect();
-        let successes: FxHashSet<usize> = if succeeded() {
+        let successes: FxHashSet<usize> = if outcome().succeeded() {
             line.script.succeeded_with_line().collect()
         } else {
             FxHashSet::default()

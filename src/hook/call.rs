@@ -1,7 +1,9 @@
 //! One run of the hook: what came in, and what is to go out.
 
 use super::answer::Answer;
+use super::claude;
 use super::payload::Payload;
+use crate::agent::action::{Outcome, ToolCall};
 use crate::state::State;
 use crate::state::events::Event;
 use crate::state::memory::Memory;
@@ -10,6 +12,8 @@ use crate::sys::problem::Problem;
 
 pub struct Call<'a> {
     pub payload: &'a Payload,
+    /// `Action::Other` in an event that is not about a tool.
+    pub tool: &'a ToolCall,
     pub store: &'a Store,
     pub state: &'a State,
     pub answer: Answer,
@@ -25,6 +29,11 @@ impl Call<'_> {
         if self.store.settings.enables(part) {
             step(self);
         }
+    }
+
+    /// How the tool call went. It parses the tool's whole response, so ask only when it matters.
+    pub fn outcome(&self) -> Outcome {
+        claude::outcome(self.payload, self.tool)
     }
 
     /// The memory of the agent that made this call.

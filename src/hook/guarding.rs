@@ -1,10 +1,7 @@
 //! The guard's steps.
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-
 use super::call::Call;
-use super::payload::Payload;
+use crate::agent::action::Action;
 use crate::guard::{Guard, Progress, Violation, levels};
 use crate::state::events::{Event, Kind, Subject};
 use crate::store::Enforce;
@@ -13,13 +10,15 @@ pub fn before_tool(call: &mut Call<'_>) {
     if !call.store.exists() {
         return;
     }
-    let (guard, conversation) = (
-        Guard::cached(call.store, call.state),
-        call.conversation_memory(),
-    );
-    let verdict = guard.judge(&call.payload.tool_name, &call.payload.tool_input, &|| {
-        conversation.read()
-    });
+    // Every call comes here, and only what is run or written can break a decision.
+    let guard = match call.tool.action {
+        Action::Shell { .. } | Action::Changes(_) | Action::Message(_) => {
+            Guard::cached(call.store, call.state)
+        }
+        _ => Guard::of_rules(call.store),
+    };
+    let conversation = call.conversation_memory();
+    let verdict = guard.judge(call.tool, &|| conversation.read());
     let known = |problem: &_| call.store.problems_so_far().any(|own| own == problem);
     call.problems.extend(
         guard
@@ -62,45 +61,14 @@ pub fn before_tool(call: &mut Call<'_>) {
 
 /// Also serves PostToolUseFailure: a push that was refused has still run.
 pub fn after_tool(call: &mut Call<'_>) {
-    let payload = call.payload;
-    if payload.input("command").is_none()
-        && payload.tool_name != "Write"
-        && !payload.tool_name.ends_with("Edit")
-    {
+    if !matches!(call.tool.action, Action::Shell { .. } | Action::Changes(_)) {
         return;
     }
-    let guard = Guard::of_rules(call.store);
-    let steps = guard.steps(&payload.tool_name, &payload.tool_input, &|| {
-        exited_well(payload)
-    });
+    let steps = Guard::of_rules(call.store).steps(&call.tool.action, &|| call.outcome());
     if !steps.is_empty() {
         call.conversation_memory()
             .update(|progress: &mut Progress| progress.take(&steps));
     }
-}
-
-/// Whether the call ran to its end with status 0. PostToolUse alone does not say so: it also fires when
-/// a command goes to the background, and when the client excuses an exit of 1, as it does for grep.
-pub fn exited_well(payload: &Payload) -> bool {
-    #[derive(Default, Deserialize)]
-    #[serde(default, rename_all = "camelCase")]
-    struct Response {
-        interrupted: bool,
-        background_task_id: Option<IgnoredAny>,
-        return_code_interpretation: Option<IgnoredAny>,
-    }
-    let response = payload
-        .tool_response
-        .as_ref()
-        .and_then(|raw| serde_json::from_str(raw.get()).ok());
-    let response: Response = response.unwrap_or_default();
-    let is_detached = payload.tool_name == "Monitor"
-        || payload.tool_input["run_in_background"] == true
-        || response.background_task_id.is_some();
-    payload.hook_event_name == "PostToolUse"
-        && !is_detached
-        && !response.interrupted
-        && response.return_code_interpretation.is_none()
 }
 
 pub fn stop(call: &mut Call<'_>) {

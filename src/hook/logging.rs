@@ -1,7 +1,7 @@
 //! The log's steps: the lint and the two capture triggers.
 
 use super::call::Call;
-use super::guarding::exited_well;
+use crate::agent::action::Action;
 use crate::agent::instructions::Instructions;
 use crate::guard::edits;
 use crate::log::capture::Activity;
@@ -9,33 +9,32 @@ use crate::log::{deeds, lint};
 use crate::store::config::Config;
 
 pub fn lint(call: &mut Call<'_>) {
-    let (payload, project) = (call.payload, &call.store.project);
-    if payload.file().is_some_and(lint::is_instruction_file)
-        && let Some(change) = edits::of(project, &payload.tool_name, &payload.tool_input)
-        && !change.has_unknown_past()
-        && let Some(new) = change.after()
-        && let Some(reason) = lint::judge(
-            project,
-            &change.location,
-            change.before().unwrap_or_default(),
-            new,
-        )
-    {
-        call.answer.deny(reason);
+    let (action, project) = (&call.tool.action, &call.store.project);
+    let Action::Changes(edits) = action else {
+        return;
+    };
+    let is_linted = |file: &std::path::Path| lint::is_instruction_file(&file.to_string_lossy());
+    if !action.files().into_iter().any(is_linted) {
+        return;
+    }
+    for change in edits::of(project, edits) {
+        if is_linted(&change.location)
+            && !change.has_unknown_past()
+            && let Some(new) = change.after()
+            && let old = change.before().unwrap_or_default()
+            && let Some(reason) = lint::judge(project, &change.location, old, new)
+        {
+            call.answer.deny(reason);
+        }
     }
 }
 
 pub fn after_tool(call: &mut Call<'_>) {
-    let payload = call.payload;
-    let tool = deeds::Tool {
-        name: &payload.tool_name,
-        file: payload.file(),
-        command: payload.input("command"),
-    };
-    let Some(config) = tool.may_matter().then(|| capturing(call)).flatten() else {
+    let action = &call.tool.action;
+    let Some(config) = deeds::may_matter(action).then(|| capturing(call)).flatten() else {
         return;
     };
-    let deeds = tool.deeds(&call.store.project, exited_well(payload));
+    let deeds = deeds::of(action, &call.store.project, call.outcome().succeeded());
     if deeds.is_empty() {
         return;
     }

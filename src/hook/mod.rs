@@ -5,6 +5,7 @@
 pub mod answer;
 mod auditing;
 pub mod call;
+mod claude;
 mod guarding;
 mod logging;
 mod once;
@@ -19,6 +20,7 @@ use serde_json::{Value, json};
 use self::answer::Answer;
 use self::call::Call;
 use self::payload::Payload;
+use crate::agent::action::ToolCall;
 use crate::state::State;
 use crate::store::{Part, Project, Store};
 use crate::sys::paths;
@@ -58,8 +60,7 @@ pub fn main() {
             .or_else(|| std::env::current_dir().ok())?;
         let store = Store::open(Project::find(&cwd, paths::launch_folder().as_deref()));
         let state = State::of(&store.project);
-        once::is_ours(&input, &payload, &store, &state)
-            .then(|| respond(&payload, &store, &state))?
+        once::is_ours(&input, &payload, &store, &state).then(|| respond(payload, &store, &state))?
     });
     if let Ok(Some(reply)) = reply {
         let _ = std::io::stdout().write_all(format!("{reply}\n").as_bytes());
@@ -67,9 +68,12 @@ pub fn main() {
 }
 
 /// The reply to one event, if there is anything to say.
-pub fn respond(payload: &Payload, store: &Store, state: &State) -> Option<Value> {
+pub fn respond(mut payload: Payload, store: &Store, state: &State) -> Option<Value> {
+    let input = payload.tool_input.take();
+    let tool = ToolCall::read(&payload.tool_name, input, &store.project);
     let mut call = Call {
-        payload,
+        payload: &payload,
+        tool: &tool,
         store,
         state,
         answer: Answer::default(),

@@ -45,6 +45,19 @@ pub struct Payload {
     pub tool_response: Option<Box<RawValue>>,
     #[serde(deserialize_with = "or_default")]
     pub stop_hook_active: bool,
+    /// What a failed call printed.
+    #[serde(deserialize_with = "or_default")]
+    pub error: String,
+    #[serde(deserialize_with = "or_default")]
+    pub is_interrupt: bool,
+    /// On Stop and SubagentStop.
+    #[serde(deserialize_with = "or_default")]
+    pub last_assistant_message: String,
+    /// On UserPromptExpansion: the skill or command, and what the user typed after it.
+    #[serde(deserialize_with = "or_default")]
+    pub command_name: String,
+    #[serde(deserialize_with = "or_default")]
+    pub command_args: String,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -63,15 +76,9 @@ impl Payload {
         Ok(read?)
     }
 
-    /// A text field of the tool's input.
-    pub fn input(&self, key: &str) -> Option<&str> {
-        self.tool_input.get(key)?.as_str()
-    }
-
-    /// The file that the tool reads or edits, as the client names it.
-    pub fn file(&self) -> Option<&str> {
-        self.input("file_path")
-            .or_else(|| self.input("notebook_path"))
+    /// What the tool returned, if it has the shape of `T`.
+    pub fn response<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_str(self.tool_response.as_ref()?.get()).ok()
     }
 }
 

@@ -30,15 +30,11 @@ pub fn prompt(call: &mut Call<'_>) {
 }
 
 pub fn after_tool(call: &mut Call<'_>) {
-    let (payload, project) = (call.payload, &call.store.project);
-    remind(call, |reminder| {
-        reminder.tool_call(
-            payload
-                .file()
-                .and_then(|file| project.relative(file))
-                .as_deref(),
-        )
-    });
+    let (files, project) = (call.tool.action.files(), &call.store.project);
+    let file = files
+        .iter()
+        .find_map(|file| project.relative(&file.to_string_lossy()));
+    remind(call, |reminder| reminder.tool_call(file.as_deref()));
 }
 
 /// The prompt's own payload has no window size, so the end of each turn notes it for the next.

@@ -2,78 +2,74 @@
 
 use super::capture::Deed;
 use super::lint::is_instruction_file;
+use crate::agent::action::Action;
 use crate::shell::effects;
 use crate::shell::effects::Effect;
 use crate::shell::{Command, Script};
 use crate::store::Project;
 use crate::sys::clock;
 
-const EDITING_TOOLS: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
-const RECORDING_TOOL: &str = "precept__record_decision";
 /// A commit made longer ago is not this call's. It allows for a test run later in the same line.
 const FRESH_SECONDS: i64 = 10 * 60;
 
-pub struct Tool<'a> {
-    pub name: &'a str,
-    pub file: Option<&'a str>,
-    pub command: Option<&'a str>,
+/// A quick look, to spare most calls the reading of any setting.
+pub fn may_matter(action: &Action) -> bool {
+    match action {
+        Action::Shell { line } => {
+            line.contains("commit") || line.contains("precept") || effects::are_possible(line)
+        }
+        Action::Changes(_) | Action::RecordDecision => true,
+        _ => false,
+    }
 }
 
-impl Tool<'_> {
-    /// A quick look, to spare most calls the reading of any setting.
-    pub fn may_matter(&self) -> bool {
-        self.command.is_some_and(|line| {
-            line.contains("commit") || line.contains("precept") || effects::are_possible(line)
-        }) || EDITING_TOOLS.contains(&self.name)
-            || self.name.ends_with(RECORDING_TOOL)
+/// `succeeded` is whether a command line ran to its end with status 0.
+pub fn of(action: &Action, project: &Project, succeeded: bool) -> Vec<Deed> {
+    match action {
+        Action::Shell { line } => of_line(line, project, succeeded),
+        Action::Changes(edits) => edits
+            .iter()
+            .filter_map(|edit| change_to(project, &edit.path.to_string_lossy()))
+            .collect(),
+        Action::RecordDecision => vec![Deed::Log],
+        _ => Vec::new(),
     }
+}
 
-    /// `succeeded` is whether a command line ran to its end with status 0.
-    pub fn deeds(&self, project: &Project, succeeded: bool) -> Vec<Deed> {
-        if self.name.ends_with(RECORDING_TOOL) {
-            return vec![Deed::Log];
-        }
-        let Some(line) = self.command else {
-            return self
-                .file
-                .and_then(|file| change_to(project, file))
+fn of_line(line: &str, project: &Project, succeeded: bool) -> Vec<Deed> {
+    let script = Script::parse(line);
+    let certain: Vec<usize> = script.succeeded_with_line().filter(|_| succeeded).collect();
+    let newest = std::cell::LazyCell::new(|| fresh_commit(project));
+    let mut deeds = Vec::new();
+    for (index, command) in script.commands.iter().enumerate() {
+        deeds.extend(
+            effects::of(command)
                 .into_iter()
-                .collect();
-        };
-        let script = Script::parse(line);
-        let certain: Vec<usize> = script.succeeded_with_line().filter(|_| succeeded).collect();
-        let newest = std::cell::LazyCell::new(|| fresh_commit(project));
-        let mut deeds = Vec::new();
-        for (index, command) in script.commands.iter().enumerate() {
-            deeds.extend(
-                effects::of(command)
-                    .into_iter()
-                    .filter_map(|effect| match effect {
-                        Effect::Write { path, .. } | Effect::Sed { path, .. } => {
-                            change_to(project, path)
-                        }
-                        Effect::Copy { .. } | Effect::Remove(_) => None,
-                    }),
-            );
-            let arguments = command.arguments();
-            match (command.program(), &arguments.leading()[..]) {
-                _ if arguments.has("help h dry-run") => {}
-                ("precept", ["decide", _, ..] | ["log", "add" | "strike" | "promote", ..]) => {
-                    deeds.push(Deed::Log)
-                }
-                ("git", ["commit", ..]) => {
-                    let made = match typed_message(command) {
-                        Some(typed) if certain.contains(&index) => Some(typed),
-                        Some(typed) => newest.clone().filter(|own| subject(own) == subject(&typed)),
-                        None => newest.clone(),
-                    };
-                    deeds.extend(made.map(Deed::Commit));
-                }
-                _ => {}
+                .filter_map(|effect| match effect {
+                    Effect::Write { path, .. } | Effect::Sed { path, .. } => {
+                        change_to(project, path)
+                    }
+                    Effect::Copy { .. } | Effect::Remove(_) => None,
+                }),
+        );
+        let arguments = command.arguments();
+        match (command.program(), &arguments.leading()[..]) {
+            _ if arguments.has("help h dry-run") => {}
+            ("precept", ["decide", _, ..] | ["log", "add" | "strike" | "promote", ..]) => {
+                deeds.push(Deed::Log)
             }
+            ("git", ["commit", ..]) => {
+                let made = match typed_message(command) {
+                    Some(typed) if certain.contains(&index) => Some(typed),
+                    Some(typed) => newest.clone().filter(|own| subject(own) == subject(&typed)),
+                    None => newest.clone(),
+                };
+                deeds.extend(made.map(Deed::Commit));
+            }
+            _ => {}
         }
-        deeds
     }
+    deeds
 }
 
 fn change_to(project: &Project, file: &str) -> Option<Deed> {

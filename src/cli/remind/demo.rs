@@ -93,7 +93,7 @@ fn answer(root: &Path, event: &str, mut fields: Value) -> Result<Option<Value>> 
     let mut project = Project::without_user_layer(root, Some(root), None);
     project.checkout = None;
     let state = State::beneath(Some(&root.with_file_name("state")), &project);
-    Ok(hook::respond(&payload, &Store::open(project), &state))
+    Ok(hook::respond(payload, &Store::open(project), &state))
 }
 
 fn show(reply: Option<&Value>) {

@@ -2,15 +2,18 @@
 
 use super::case::{CallCase, ExampleCase, Expect};
 use super::{Bench, CaseResult};
+use crate::agent::action::ToolCall;
 use crate::guard::{Progress, proof};
 use crate::ledger::id;
 
 /// As the first call of a conversation, so nothing that `Require` asks for has run.
 pub(super) fn judge(bench: &Bench<'_>, case: &CallCase) -> CaseResult {
-    let violations = bench
-        .guard()
-        .judge(&case.tool_name, &case.tool_input, &Progress::default)
-        .violations;
+    let call = ToolCall::read(
+        &case.tool_name,
+        case.tool_input.clone(),
+        &bench.store.project,
+    );
+    let violations = bench.guard().judge(&call, &Progress::default).violations;
     let named = |id: &str| case.by.as_ref().is_none_or(|by| same_name(by, id));
     let levels = violations
         .iter()

@@ -13,7 +13,13 @@ use crate::sys::json::{self, Object};
 /// Tells a settings hook from the plugin's, and one scope's from the other's.
 pub const ORIGIN_FLAG: &str = "--settings=";
 const PLUGIN_HOOKS: &str = include_str!("../../../hooks/hooks.json");
-const TOOL_EVENTS: [&str; 4] = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"];
+const TOOL_EVENTS: [&str; 5] = [
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "Stop",
+    "SubagentStop",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Events {

@@ -1,5 +1,6 @@
 //! Odd, deep and huge input: the guard's parsers neither fail nor guess.
 
+use precept::agent::action::{Outcome, Status, ToolCall};
 use precept::guard::{Guard, Progress};
 use precept::shell;
 use precept::source::{Code, Language};
@@ -69,7 +70,11 @@ fn any_command_is_judged_and_a_quoted_one_is_never_stopped() {
     let guard = Guard::new(&store);
     let property = |line: String| {
         guard.judge_command(&line, &Progress::default);
-        guard.steps("Bash", &json!({"command": line}), &|| true);
+        let succeeded = || Outcome {
+            status: Status::Succeeded,
+            ..Outcome::default()
+        };
+        guard.steps(&ToolCall::shell(&line).action, &succeeded);
         let script = shell::Script::parse(&line);
         prop_assert!(
             script
@@ -100,14 +105,10 @@ fn any_file_is_judged_and_writing_it_again_adds_nothing() {
     let guard = Guard::new(&store);
     let property = |(file, text): (&str, String)| {
         let call = json!({"file_path": file, "content": text});
-        guard.judge("Write", &call, &Progress::default);
+        let call = ToolCall::read("Write", call, &store.project);
+        guard.judge(&call, &Progress::default);
         sandbox.write(file, &text);
-        prop_assert!(
-            guard
-                .judge("Write", &call, &Progress::default)
-                .violations
-                .is_empty()
-        );
+        prop_assert!(guard.judge(&call, &Progress::default).violations.is_empty());
         Ok(())
     };
     TestRunner::new(seeded())

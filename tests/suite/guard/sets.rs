@@ -9,6 +9,11 @@ use serde_json::{Value, json};
 use super::store_of;
 use crate::support::Sandbox;
 
+fn judge(store: &precept::store::Store, tool: &str, input: &serde_json::Value) -> guard::Verdict {
+    let call = precept::agent::action::ToolCall::read(tool, input.clone(), &store.project);
+    guard::judge(store, &call)
+}
+
 fn data(name: &str) -> String {
     fs_err::read_to_string(
         Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -46,7 +51,7 @@ fn calls_break_the_decisions_that_they_are_labelled_with() {
             .as_str()
             .zip(case["before"].as_str());
         before.inspect(|(file, text)| sandbox.write(file, text));
-        let verdict = guard::judge(
+        let verdict = judge(
             &store,
             case["tool_name"].as_str().unwrap(),
             &case["tool_input"],
@@ -69,7 +74,7 @@ fn is_forbidden(sandbox: &Sandbox, forbid: &str, command: &str) -> bool {
         ".precept/rules.md",
         format!("[HOUSE] Not here.\n  Forbid: {forbid}\n"),
     );
-    !guard::judge(&store_of(sandbox), "Bash", &json!({"command": command}))
+    !judge(&store_of(sandbox), "Bash", &json!({"command": command}))
         .violations
         .is_empty()
 }
@@ -158,7 +163,7 @@ fn options_as_people_type_them_are_caught_in_every_ecosystem() {
             let store = store_of(&sandbox);
             for (must_stop, target, body) in cases {
                 let verdict = match (target.strip_prefix("$ "), body.split_once("\n>>>\n")) {
-                    (Some(command), _) => guard::judge(
+                    (Some(command), _) => judge(
                         &store,
                         "Bash",
                         &json!({"command": format!("{command}\n{body}")}),
@@ -166,7 +171,7 @@ fn options_as_people_type_them_are_caught_in_every_ecosystem() {
                     (None, sides) => {
                         sides.inspect(|(before, _)| sandbox.write(target, format!("{before}\n")));
                         let content = format!("{}\n", sides.map_or(body, |(_, after)| after));
-                        let verdict = guard::judge(
+                        let verdict = judge(
                             &store,
                             "Write",
                             &json!({"file_path": target, "content": content}),

@@ -1,0 +1,98 @@
+//! Reads a tool's name and input as an `Action`. Hooks, transcripts and eval cases all hold such calls.
+//!
+//! Codex and Copilot CLI report their tools under Claude Code's names, so one table serves the three.
+
+mod files;
+mod github;
+
+use serde_json::Value;
+
+use super::action::{Action, CellEdit, EditKind, FileEdit, ToolCall, resolve};
+use crate::patch;
+use crate::store::Project;
+
+const RECORDING_TOOL: &str = "record_decision";
+
+impl ToolCall {
+    /// A call that was made in `project.cwd`.
+    pub fn read(tool: &str, input: Value, project: &Project) -> Self {
+        Self {
+            tool: tool.to_owned(),
+            action: action(tool, &input, project).unwrap_or_default(),
+            input,
+        }
+    }
+
+    /// Whether the call returns before its command has ended.
+    pub fn is_detached(&self) -> bool {
+        self.tool == "Monitor" || self.input["run_in_background"] == true
+    }
+}
+
+fn action(tool: &str, input: &Value, project: &Project) -> Option<Action> {
+    let command = text(input, &["command"]);
+    let patch = input.as_str().or(command);
+    let patch = patch.or_else(|| text(input, &["patch", "input"]));
+    if let Some(patch) = patch.filter(|patch| patch::is_codex(patch)) {
+        let edits = FileEdit::of_patch(&project.cwd, patch::parse(patch, None));
+        return Some(Action::Changes(edits));
+    }
+    let owned = |keys| text(input, keys).map(str::to_owned);
+    match tool {
+        "Agent" | "Task" | "spawn_agent" => owned(&["prompt", "message"]).map(Action::Task),
+        "ExitPlanMode" => owned(&["plan"]).map(Action::Plan),
+        "NotebookEdit" => cell(input, project),
+        "Grep" => search(input, project),
+        _ if tool.contains("precept") && tool.ends_with(RECORDING_TOOL) => {
+            Some(Action::RecordDecision)
+        }
+        _ => github::message(tool, input, project)
+            .map(Action::Message)
+            .or_else(|| files::action(tool, input, project))
+            .or_else(|| command.map(|line| Action::Shell { line: line.into() })),
+    }
+}
+
+fn cell(input: &Value, project: &Project) -> Option<Action> {
+    let mode = text(input, &["edit_mode"]).unwrap_or("replace");
+    let field = |key| text(input, &[key]).unwrap_or("").to_owned();
+    let cell = CellEdit {
+        replaced: (mode != "insert").then(|| field("cell_id")),
+        source: (mode != "delete").then(|| field("new_source")),
+        is_code: text(input, &["cell_type"]).map(|kind| kind == "code"),
+    };
+    Some(Action::Changes(vec![FileEdit {
+        path: resolve(&project.cwd, text(input, &["notebook_path", "file_path"])?),
+        kind: EditKind::Cell(cell),
+    }]))
+}
+
+fn search(input: &Value, project: &Project) -> Option<Action> {
+    let mut places = files::paths(input, project);
+    if let Some(glob) = text(input, &["glob"]) {
+        if places.is_empty() {
+            places.push(project.cwd.clone());
+        }
+        let folders = places.iter_mut().filter(|place| !place.is_file());
+        folders.for_each(|folder| folder.push(glob));
+    }
+    Some(Action::Read(places))
+}
+
+/// The first of `keys` that holds text.
+fn text<'a>(input: &'a Value, keys: &[&str]) -> Option<&'a str> {
+    keys.iter().find_map(|key| input.get(key)?.as_str())
+}
+
+/// The lower-case words of a tool's own name, without its MCP server's.
+fn words(tool: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for letter in tool.rsplit("__").next().unwrap_or(tool).chars() {
+        if letter.is_uppercase() && !spaced.ends_with(char::is_uppercase) {
+            spaced.push('_');
+        }
+        spaced.push(letter);
+    }
+    let words = spaced.split(['_', '-']).filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
+}

@@ -1,0 +1,45 @@
+//! Claude Code's account of a finished call.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::payload::Payload;
+use crate::agent::action::{Outcome, Status, ToolCall};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Response {
+    stdout: String,
+    stderr: String,
+    interrupted: bool,
+    background_task_id: Option<IgnoredAny>,
+    return_code_interpretation: Option<IgnoredAny>,
+}
+
+/// PostToolUse alone does not mean success: it also fires when a command goes to the background, and
+/// when the client excuses an exit of 1, as it does for grep.
+pub fn outcome(payload: &Payload, call: &ToolCall) -> Outcome {
+    if payload.hook_event_name == "PostToolUseFailure" {
+        return Outcome {
+            status: match payload.is_interrupt {
+                true => Status::Unknown,
+                false => Status::Failed,
+            },
+            output: payload.error.clone(),
+        };
+    }
+    let response: Response = payload.response().unwrap_or_default();
+    let is_detached = call.is_detached() || response.background_task_id.is_some();
+    let status = if is_detached || response.interrupted {
+        Status::Unknown
+    } else if response.return_code_interpretation.is_some() {
+        Status::Failed
+    } else {
+        Status::Succeeded
+    };
+    let mut output = response.stdout;
+    if !response.stderr.is_empty() {
+        output = format!("{output}\n{}", response.stderr);
+    }
+    Outcome { status, output }
+}
