@@ -9,7 +9,7 @@ use super::words::Word;
 use super::{archive, triggers};
 use crate::log::archived::Archives;
 use crate::state::State;
-use crate::state::shelf::{Numbers, Shelf};
+use crate::state::packed::{Numbers, PackedList};
 use crate::store::{Decision, Domain, Store};
 use crate::sys;
 use crate::sys::problem::Problem;
@@ -37,7 +37,7 @@ pub(super) struct Item {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Catalog {
     /// The index's documents: domains, then decisions from the newest, then archived entries.
-    pub(super) items: Shelf<Item>,
+    pub(super) items: PackedList<Item>,
     /// The hash of each item's id.
     ids: Numbers,
     index: Index,

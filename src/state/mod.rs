@@ -7,7 +7,7 @@ pub mod cache;
 pub mod events;
 pub mod memory;
 mod prune;
-pub mod shelf;
+pub mod packed;
 pub mod usage;
 
 use std::fs::{DirBuilder, File, OpenOptions};

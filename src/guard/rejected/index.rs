@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::Watch;
 use super::needles::Needles;
 use super::scope::Subject;
-use crate::state::shelf::Shelf;
+use crate::state::packed::PackedList;
 use crate::store::{Decision, Enforce};
 use crate::sys::words::{listed, singular, squeeze};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Index {
     needles: Needles,
-    watches: Shelf<Watch>,
+    watches: PackedList<Watch>,
     #[serde(skip)]
     decoded: OnceCell<Vec<OnceCell<Option<Box<Watch>>>>>,
 }

@@ -4,7 +4,7 @@ use memchr::memmem;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::state::shelf::Table;
+use crate::state::packed::Table;
 
 /// The lengths of the word starts that are looked up. A name is filed under the longest that it fills.
 const LENGTHS: [usize; 4] = [6, 4, 3, 2];

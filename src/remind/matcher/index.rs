@@ -11,7 +11,7 @@ use super::weights;
 use crate::remind::guidance::Kind;
 use crate::remind::lexicon;
 use crate::remind::words::{Split, Vocabulary};
-use crate::state::shelf::{Shelf, Table};
+use crate::state::packed::{PackedList, Table};
 
 /// Only the start of a long text is evidence of its subject.
 const MAX_ENTRY_WORDS: usize = 400;
@@ -57,10 +57,10 @@ pub struct Index {
     pub(super) postings: Table<Posting>,
     pub(super) senses: Table<Sense>,
     /// For each concept, its first name and its documents with how firmly they belong (in percent).
-    pub(super) concepts: Shelf<(String, Vec<(u32, u8)>)>,
+    pub(super) concepts: PackedList<(String, Vec<(u32, u8)>)>,
     /// Decisions, each with a domain whose keyword is its tag.
     pub(super) links: Vec<(u32, u32)>,
-    pub(super) english: Shelf<String>,
+    pub(super) english: PackedList<String>,
     /// What a typing mistake can be repaired to: for each first letter, words between spaces.
     pub(super) spellings: Vec<(char, String)>,
 }

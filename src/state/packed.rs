@@ -37,7 +37,7 @@ impl FromIterator<u32> for Numbers {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound = "")]
-pub struct Shelf<T> {
+pub struct PackedList<T> {
     /// The items one after another, and where each ends.
     #[serde(with = "serde_bytes")]
     encoded: Vec<u8>,
@@ -45,7 +45,7 @@ pub struct Shelf<T> {
     item: PhantomData<fn() -> T>,
 }
 
-impl<T: DeserializeOwned> Shelf<T> {
+impl<T: DeserializeOwned> PackedList<T> {
     pub fn len(&self) -> usize {
         self.ends.iter().len()
     }
@@ -65,7 +65,7 @@ impl<T: DeserializeOwned> Shelf<T> {
     }
 }
 
-impl<T: Serialize> FromIterator<T> for Shelf<T> {
+impl<T: Serialize> FromIterator<T> for PackedList<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
         let mut encoded = Vec::new();
         let ends = items.into_iter().map(|item| {
@@ -81,7 +81,7 @@ impl<T: Serialize> FromIterator<T> for Shelf<T> {
     }
 }
 
-impl<T: Serialize> Default for Shelf<T> {
+impl<T: Serialize> Default for PackedList<T> {
     fn default() -> Self {
         Self::from_iter([])
     }
@@ -92,7 +92,7 @@ impl<T: Serialize> Default for Shelf<T> {
 #[serde(bound = "")]
 pub struct Table<T: Serialize> {
     keys: Numbers,
-    values: Shelf<Vec<T>>,
+    values: PackedList<Vec<T>>,
 }
 
 impl<T: Serialize + DeserializeOwned> Table<T> {
@@ -136,9 +136,9 @@ mod tests {
     #[test]
     fn each_item_comes_back_from_its_place() {
         let words = ["one", "", "three"].map(String::from);
-        let bytes = postcard::to_stdvec(&Shelf::from_iter(words.clone())).unwrap();
-        let shelf: Shelf<String> = postcard::from_bytes(&bytes).unwrap();
-        assert_eq!(shelf.iter().collect::<Vec<_>>(), words);
-        assert_eq!(shelf.get(3), None);
+        let bytes = postcard::to_stdvec(&PackedList::from_iter(words.clone())).unwrap();
+        let list: PackedList<String> = postcard::from_bytes(&bytes).unwrap();
+        assert_eq!(list.iter().collect::<Vec<_>>(), words);
+        assert_eq!(list.get(3), None);
     }
 }
