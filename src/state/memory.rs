@@ -12,6 +12,8 @@ use super::State;
 use crate::sys::{self, lock};
 
 pub(super) const AREA: &str = "memory";
+/// Stands beside the projects' folders, and is pruned as they are.
+const SHARED: &str = "shared";
 /// A holder needs well under a millisecond; this covers one that the system has paused.
 const PATIENCE: Duration = Duration::from_millis(500);
 
@@ -33,11 +35,22 @@ pub struct Updated<R> {
 }
 
 impl State {
-    /// The memory of one subagent, or with no `agent`, of the conversation itself.
+    /// The memory of one subagent, or with no `agent`, of the conversation itself. It is the same
+    /// in every project, since a conversation may move between them.
     pub fn memory(&self, session: &str, agent: Option<&str>) -> Memory {
         let owner = sys::hash(format!("{session}\0{}", agent.unwrap_or_default()));
+        self.shared(&format!("{owner:016x}"))
+    }
+
+    /// The memory that all of the user's projects share.
+    pub fn user_memory(&self) -> Memory {
+        self.shared("user")
+    }
+
+    fn shared(&self, owner: &str) -> Memory {
+        let folder = self.folder().map(|own| own.with_file_name(SHARED));
         Memory {
-            prefix: self.path(AREA, &format!("{owner:016x}")),
+            prefix: folder.map(|folder| folder.join(AREA).join(owner)),
         }
     }
 

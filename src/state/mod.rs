@@ -6,8 +6,8 @@
 pub mod cache;
 pub mod events;
 pub mod memory;
-mod prune;
 pub mod packed;
+mod prune;
 pub mod usage;
 
 use std::fs::{DirBuilder, File, OpenOptions};

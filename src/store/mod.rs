@@ -117,6 +117,12 @@ impl Store {
         }
     }
 
+    /// The store of another folder that the conversation touches, if other rules apply there.
+    pub fn at(&self, folder: &Path) -> Option<Self> {
+        let project = self.project.at(folder)?;
+        (!project.is_same(&self.project)).then(|| Self::open(project))
+    }
+
     /// This store as it would be with other domains and decisions, to try a change before making it.
     pub fn with(&self, domains: Vec<Domain>, decisions: Vec<Decision>) -> Self {
         Self {
@@ -131,7 +137,7 @@ impl Store {
         !self.project.layers.is_empty()
     }
 
-    /// The standing rules, the project's first.
+    /// The standing rules, the nearest store's first.
     pub fn rules(&self) -> &[Rule] {
         &self.load_rules().0
     }

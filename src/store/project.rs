@@ -1,5 +1,6 @@
 //! Which project a folder belongs to, and where its stores are.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -12,11 +13,14 @@ pub const STORE_NAME: &str = ".precept";
 pub const CHUCK_STORE_NAME: &str = ".chuck";
 
 /// One store folder.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Layer {
     pub folder: PathBuf,
     /// The project that its paths must stay inside. `None` for the user's own store.
     pub boundary: Option<PathBuf>,
+    /// Where its globs start: the folder that holds it, or that folder's like in this worktree.
+    /// `None` for the user's own store.
+    base: Option<PathBuf>,
 }
 
 impl Layer {
@@ -26,10 +30,20 @@ impl Layer {
         let folder = stores_in(&home)
             .next()
             .unwrap_or_else(|| home.join(STORE_NAME));
-        Ok(Self {
+        Ok(Self::of_user(folder))
+    }
+
+    fn of_user(folder: PathBuf) -> Self {
+        Self {
             folder,
             boundary: None,
-        })
+            base: None,
+        }
+    }
+
+    /// Whether it is the main checkout's, seen from a linked worktree.
+    pub fn is_borrowed(&self) -> bool {
+        self.base.is_some() && self.base.as_deref() != self.folder.parent()
     }
 
     pub fn is_users(&self) -> bool {
@@ -51,12 +65,13 @@ impl Layer {
 
 #[derive(Debug, Clone)]
 pub struct Project {
-    /// What globs and reported paths start from: the folder that has the store, else the top of
-    /// the work tree, else where Claude Code started.
+    /// What globs and reported paths start from: the nearest folder with a store, else the top
+    /// of the work tree, else where Claude Code started.
     pub root: PathBuf,
     pub cwd: PathBuf,
     pub checkout: Option<Checkout>,
-    /// The stores that exist, the strongest first: the project's, then the user's.
+    /// The stores that exist, the strongest first: each from `cwd` up to the top of the work tree,
+    /// then the user's. In a linked worktree, the main checkout's follows each.
     pub layers: Vec<Layer>,
 }
 
@@ -82,11 +97,43 @@ impl Project {
             }
         }
         let users = home.iter().flat_map(|home| stores_in(home));
-        project.layers.extend(users.map(|folder| Layer {
-            folder,
-            boundary: None,
-        }));
+        project.layers.extend(users.map(Layer::of_user));
         project
+    }
+
+    /// The project of another folder that this conversation touches, which need not exist yet.
+    /// `None` if no repository and no store claims it.
+    pub fn at(&self, folder: &Path) -> Option<Self> {
+        let (home, top) = (paths::home(), self.top());
+        let folder = match folder.starts_with(top) {
+            true => Cow::Borrowed(folder),
+            false => Cow::Owned(paths::real(folder)),
+        };
+        let launch = paths::launch_folder().filter(|launch| folder.starts_with(launch));
+        let find = |folder: &Path| {
+            let limit = launch.as_deref().or(folder.starts_with(top).then_some(top));
+            Self::without_user_layer(folder, limit, home.as_deref())
+        };
+        let mut project = find(&folder);
+        // A submodule or clone with no store is one more folder of the project around it.
+        let is_within = |root: &Path| {
+            let mut bounds = launch.as_deref().into_iter().chain([top]);
+            bounds.any(|bound| root.starts_with(bound) && root != bound)
+        };
+        let mut outer = project.clone();
+        while outer.layers.is_empty() && outer.checkout.is_some() && is_within(&outer.root) {
+            outer = find(outer.root.parent()?);
+        }
+        if !outer.layers.is_empty() {
+            project = outer;
+        }
+        if project.layers.is_empty() && project.checkout.is_none() {
+            return None;
+        }
+        let users = self.layers.iter().filter(|layer| layer.is_users());
+        project.layers.extend(users.cloned());
+        project.cwd.clone_from(&self.cwd);
+        Some(project)
     }
 
     /// The project of `cwd` as a teammate would see it: nothing in `home` counts.
@@ -102,57 +149,100 @@ impl Project {
             Some(top) => folder.starts_with(top),
             None => home.is_none_or(|home| !home.starts_with(folder)),
         };
-        let layers_in = |folder: &Path, boundary: &Path| {
-            let layer = |folder: PathBuf| Layer {
-                folder,
-                boundary: Some(boundary.to_owned()),
-            };
-            Some(stores_in(folder).map(layer).collect::<Vec<Layer>>())
-                .filter(|layers| !layers.is_empty() && !is_home(folder))
-        };
-        let mut folders = cwd.ancestors().take_while(within_reach);
-        let found = folders
-            .clone()
-            .find_map(|folder| Some((folder, layers_in(folder, top.unwrap_or(folder))?)))
-            .or_else(|| {
-                let checkout = checkout.as_ref()?;
-                let main = checkout.main_worktree()?;
-                folders.find_map(|folder| {
-                    let twin =
-                        paths::normalize(&main.join(folder.strip_prefix(&checkout.root).ok()?));
-                    Some((folder, layers_in(&twin, main)?))
-                })
-            });
-        let (root, layers) = found.unwrap_or((top.unwrap_or(cwd), Vec::new()));
+        let main = checkout.as_ref().and_then(Checkout::main_worktree);
+        let mut layers = Vec::new();
+        for base in cwd.ancestors().take_while(within_reach) {
+            let boundary = top.unwrap_or(base);
+            let in_main = main.zip(base.strip_prefix(boundary).ok());
+            let in_main = in_main.map(|(main, inner)| (paths::normalize(&main.join(inner)), main));
+            for (holder, boundary) in [(base.to_owned(), boundary)].into_iter().chain(in_main) {
+                let stores = stores_in(&holder).filter(|_| !is_home(&holder));
+                layers.extend(stores.map(|folder| Layer {
+                    folder,
+                    boundary: Some(boundary.to_owned()),
+                    base: Some(base.to_owned()),
+                }));
+            }
+        }
+        let nearest = layers.first().and_then(|layer| layer.base.as_deref());
         Self {
-            root: root.to_owned(),
+            root: nearest.or(top).unwrap_or(cwd).to_owned(),
             cwd: cwd.to_owned(),
             checkout,
             layers,
         }
     }
 
-    /// The project's own store, if it has one.
+    /// Whether the same stores apply in both.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.root == other.root && self.layers == other.layers
+    }
+
+    /// The top of the work tree, or outside git, the outermost folder with a store.
+    pub fn top(&self) -> &Path {
+        match &self.checkout {
+            Some(checkout) => &checkout.root,
+            None => self.outermost_base(),
+        }
+    }
+
+    fn outermost_base(&self) -> &Path {
+        let mut bases = self.layers.iter().filter_map(|layer| layer.base.as_deref());
+        bases.next_back().unwrap_or(&self.root)
+    }
+
+    /// Where the globs written in `file` start. For a file in no store, that is `top`.
+    pub fn base_of(&self, file: &Path) -> &Path {
+        match self.layer_of(file) {
+            Some(layer) => layer.base.as_deref().unwrap_or(self.outermost_base()),
+            None => self.top(),
+        }
+    }
+
+    /// The store that `file` is in.
+    pub fn layer_of(&self, file: &Path) -> Option<&Layer> {
+        let mut layers = self.layers.iter();
+        layers.find(|layer| file.starts_with(&layer.folder))
+    }
+
+    /// `path`, which is absolute, as the globs written in `file` see it.
+    pub fn path_for(&self, file: &Path, path: &Path) -> Option<String> {
+        beneath(self.base_of(file), path)
+    }
+
+    /// The same stores, with paths counted from `root`.
+    pub fn rooted_at(&self, root: &Path) -> Self {
+        Self {
+            root: root.to_owned(),
+            ..self.clone()
+        }
+    }
+
+    /// The nearest store of the project, if it has one.
     pub fn own_layer(&self) -> Option<&Layer> {
         self.layers.first().filter(|layer| !layer.is_users())
     }
 
-    /// Where new rules and decisions go: the store that is there, or else a new `.precept`.
+    /// Where new rules and decisions go: the nearest store in this checkout, which may be a new one.
     pub fn writable_layer(&self) -> Layer {
-        self.own_layer().cloned().unwrap_or_else(|| Layer {
-            folder: stores_in(&self.root)
-                .next()
-                .unwrap_or_else(|| self.root.join(STORE_NAME)),
+        let nearest = self.own_layer();
+        if let Some(own) = nearest.filter(|layer| !layer.is_borrowed()) {
+            return own.clone();
+        }
+        let name = nearest.and_then(|layer| layer.folder.file_name());
+        let new = || self.root.join(name.unwrap_or(STORE_NAME.as_ref()));
+        Layer {
+            folder: stores_in(&self.root).next().unwrap_or_else(new),
             boundary: Some(self.root.clone()),
-        })
+            base: Some(self.root.clone()),
+        }
     }
 
     /// A file that a tool call names (absolute, or from `cwd`) as globs see it: from the root, with
     /// forward slashes. `None` if it is outside the project.
     pub fn relative(&self, file: &str) -> Option<String> {
         let path = paths::normalize(&self.cwd.join(paths::from_client(file)));
-        paths::relative(&self.root, &path)
-            .or_else(|| paths::relative(&paths::real(&self.root), &paths::real(&path)))
+        beneath(&self.root, &path)
     }
 
     pub fn branch(&self) -> Option<String> {
@@ -163,6 +253,11 @@ impl Project {
     pub fn display(&self, path: &Path) -> String {
         paths::display(&self.root, path)
     }
+}
+
+/// `path` from `root`, also when a symlink leads to either.
+fn beneath(root: &Path, path: &Path) -> Option<String> {
+    paths::relative(root, path).or_else(|| paths::relative(&paths::real(root), &paths::real(path)))
 }
 
 fn stores_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
