@@ -120,6 +120,11 @@ impl ToolCall {
         }
     }
 
+    /// What the model says that the call is for.
+    pub fn description(&self) -> Option<&str> {
+        self.input["description"].as_str()
+    }
+
     /// Every value in the tool's input, one a line.
     pub fn input_text(&self) -> String {
         fn gather(value: &Value, lines: &mut Vec<String>) {

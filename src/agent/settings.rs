@@ -3,14 +3,31 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use serde::Serialize;
 use serde_json::Value;
 
-use crate::setup::wiring::Scope;
 use crate::sys::json::{self, Object};
 use crate::sys::paths;
 
 const SHARED: &str = ".claude/settings.json";
 const LOCAL: &str = ".claude/settings.local.json";
+
+/// Whom a registration serves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    User,
+    Project,
+}
+
+impl Scope {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::User => "user",
+            Self::Project => "project",
+        }
+    }
+}
 
 /// The settings file of `scope`, for the project at `root`.
 pub fn file(scope: Scope, root: &Path) -> Result<PathBuf> {
@@ -24,13 +41,47 @@ pub fn file(scope: Scope, root: &Path) -> Result<PathBuf> {
 
 /// The settings files that bear on the project at `root`, the weakest first. They need not exist.
 pub fn files(root: &Path) -> Vec<PathBuf> {
-    let mut files: Vec<PathBuf> = [Scope::User, Scope::Project]
+    files_from(root, root)
+}
+
+/// `files`, for a conversation that started in `launch`, a folder of the project.
+pub fn files_from(root: &Path, launch: &Path) -> Vec<PathBuf> {
+    let folders = std::iter::once(root).chain((launch != root).then_some(launch));
+    let projects = folders.flat_map(|folder| [SHARED, LOCAL].map(|name| folder.join(name)));
+    let mut files: Vec<PathBuf> = file(Scope::User, root)
         .into_iter()
-        .flat_map(|scope| file(scope, root))
-        .chain(paths::inside(root, LOCAL))
+        .chain(projects.flat_map(|file| paths::inside(root, file)))
         .collect();
     files.dedup();
     files
+}
+
+/// The value of `key` in the strongest file that has it.
+pub fn value(root: &Path, key: &str) -> Option<Value> {
+    let mut strongest_first = files(root).into_iter().rev();
+    strongest_first.find_map(|file| json::read(&file).ok()??.remove(key))
+}
+
+/// Where Claude Code keeps its plugins, and its records of them.
+pub fn plugins_folder() -> Result<PathBuf> {
+    const VARIABLE: &str = "CLAUDE_CODE_PLUGIN_CACHE_DIR";
+    let home = || paths::home().context("there is no home folder");
+    let users = file(Scope::User, Path::new(""))?;
+    let in_settings = || {
+        Some(
+            json::read(&users).ok()??.get("env")?[VARIABLE]
+                .as_str()?
+                .to_owned(),
+        )
+    };
+    let chosen = in_settings().or_else(|| std::env::var(VARIABLE).ok());
+    Ok(match chosen.filter(|folder| !folder.is_empty()) {
+        Some(folder) => match folder.strip_prefix("~/") {
+            Some(rest) => home()?.join(rest),
+            None => home()?.join(paths::from_client(&folder)),
+        },
+        None => users.with_file_name("plugins"),
+    })
 }
 
 /// Each of `files` that can be read, with its content.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::sys::{json, paths};
+use crate::agent::settings;
 
 /// Claude Code compacts a larger window at this size, unless told otherwise.
 const DEFAULT_COMPACT_WINDOW: usize = 400_000;
@@ -26,22 +26,8 @@ pub fn tightened(budget: usize, fill: Option<usize>, compacts_at: Option<usize>)
 /// The fill at which a model with this context `window` is compacted, in the project at `root`.
 pub fn compacts_at(window: usize, root: &Path) -> usize {
     let number = |name: &str| std::env::var(name).ok()?.trim().parse::<usize>().ok();
-    let chosen = number("CLAUDE_CODE_AUTO_COMPACT_WINDOW").or_else(|| {
-        let own =
-            ["settings.local.json", "settings.json"].map(|name| root.join(".claude").join(name));
-        let mut files = own
-            .into_iter()
-            .chain(paths::claude_folder().map(|folder| folder.join("settings.json")));
-        files.find_map(|file| {
-            usize::try_from(
-                json::read(&file)
-                    .ok()??
-                    .get("autoCompactWindow")?
-                    .as_u64()?,
-            )
-            .ok()
-        })
-    });
+    let chosen = number("CLAUDE_CODE_AUTO_COMPACT_WINDOW")
+        .or_else(|| usize::try_from(settings::value(root, "autoCompactWindow")?.as_u64()?).ok());
     let chosen =
         chosen.map(|chosen| chosen.clamp(*COMPACT_WINDOWS.start(), *COMPACT_WINDOWS.end()));
     let window = window.min(chosen.unwrap_or(DEFAULT_COMPACT_WINDOW));

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::guidance::{Guidance, Key, Kind};
 use super::matcher::{Cause, Document, Index};
-use super::prompt::{self, Literal};
+use super::prompt::Literal;
 use super::words::Word;
 use super::{archive, triggers};
+use crate::agent::history::typed::is_machine_made;
 use crate::log::archived::Archives;
 use crate::state::State;
 use crate::state::packed::{Numbers, PackedList};
@@ -207,7 +208,7 @@ pub fn opt_out<'a>(store: &'a Store, prompt: &str) -> Option<&'a str> {
 
 /// What `prompt` calls for, in the order of sending, and then what it nearly did.
 pub fn topics(store: &Store, catalog: &Catalog, prompt: &str) -> Vec<Match> {
-    if prompt::is_machine_made(prompt) || opt_out(store, prompt).is_some() {
+    if is_machine_made(prompt) || opt_out(store, prompt).is_some() {
         return Vec::new();
     }
     let literal = Literal::new(prompt);

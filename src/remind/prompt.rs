@@ -1,36 +1,8 @@
-//! What a prompt says literally: who made it, its `*commands`, its paths and its exact phrases.
+//! What a prompt says literally: its `*commands`, its paths and its exact phrases.
 
 use once_cell::unsync::OnceCell;
 
 use super::words::{self, Word};
-
-/// How the messages begin that Claude Code submits on its own.
-const MACHINE_OPENINGS: [&str; 13] = [
-    "<task-notification",
-    "<system-reminder",
-    "<teammate-message",
-    "<cross-session-message",
-    "<agent-message",
-    "<channel ",
-    "<tick",
-    "<scheduled-task",
-    "<local-command-",
-    "<bash-",
-    "[SYSTEM NOTIFICATION",
-    "Stop hook feedback:",
-    "This session is being continued from a previous conversation",
-];
-
-pub fn is_machine_made(prompt: &str) -> bool {
-    let prompt = prompt.trim_start();
-    MACHINE_OPENINGS.iter().any(|opening| {
-        let rest = prompt.strip_prefix(opening);
-        // `<tick>` is the client's; `<ticket>` is not.
-        rest.is_some_and(|rest| {
-            !opening.ends_with(char::is_alphabetic) || !rest.starts_with(char::is_alphabetic)
-        })
-    })
-}
 
 /// The name of each `*name` that stands as a word of its own, outside code and emphasis.
 pub fn star_names(prompt: &str) -> impl Iterator<Item = &str> {

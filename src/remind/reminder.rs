@@ -9,6 +9,7 @@ use super::packing::{Offer, Packed, RuleOffer};
 use super::prompt::{self, Literal};
 use super::triggers::{self, Scoped};
 use super::{budget, digest};
+use crate::agent::history::typed::is_machine_made;
 use crate::agent::transcript::Transcript;
 use crate::state::State;
 use crate::state::events::{self, Event, Subject};
@@ -120,7 +121,7 @@ impl<'a> Reminder<'a> {
         self.context.notice_rewinds(&self.transcript);
         self.context.begin_turn();
         self.forget_distant();
-        let typed = !prompt::is_machine_made(prompt);
+        let typed = !is_machine_made(prompt);
         self.offer_standing(false, typed.then_some(prompt));
         if typed && catalog::opt_out(self.store, prompt).is_none() {
             self.offer_commands(prompt);

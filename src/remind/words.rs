@@ -187,6 +187,16 @@ fn humps(mut run: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The line of `sentences` that has `word` in some form, or else the first.
+pub fn sentence_with<'a>(sentences: &'a str, word: &str) -> &'a str {
+    let Some((first, _)) = sentences.split_once('\n') else {
+        return sentences;
+    };
+    let stem = Word::new(word).stem;
+    let has = |sentence: &&str| words(sentence).iter().any(|own| own.stem == stem);
+    sentences.lines().find(has).unwrap_or(first)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

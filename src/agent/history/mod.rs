@@ -1,8 +1,8 @@
 //! What the user typed in this project, read from Claude Code's transcripts and never stored.
 
+mod commands;
 mod folders;
 mod lines;
-mod record;
 pub mod typed;
 
 use std::fs::File;
@@ -12,9 +12,9 @@ use chrono::NaiveDate;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+pub use self::commands::{RanCommand, recent_commands};
 use self::folders::{Places, Transcript};
-use self::record::Record;
-use crate::remind::words;
+use super::transcript::record::Record;
 use crate::store::Project;
 use crate::sys;
 
@@ -31,18 +31,6 @@ pub struct Prompt {
     pub date: Option<NaiveDate>,
     /// A fork copies its parent's records, ids and all.
     id: Option<u64>,
-}
-
-impl Prompt {
-    /// The sentence that has `word` in some form, or else the first.
-    pub fn sentence_with(&self, word: &str) -> &str {
-        let stem = words::Word::new(word).stem;
-        let has = |sentence: &&str| words::words(sentence).iter().any(|own| own.stem == stem);
-        match self.text.split_once('\n') {
-            Some((first, _)) => self.text.lines().find(has).unwrap_or(first),
-            None => &self.text,
-        }
-    }
 }
 
 #[derive(Debug, Default)]
@@ -131,7 +119,7 @@ impl Transcripts {
         let mut conversation = Conversation::default();
         let mut placed = false;
         lines::each(File::open(path)?, progress, |line| {
-            let Some(record) = Record::parse(line) else {
+            let Some(record) = Record::parse_users(line) else {
                 return true;
             };
             // A folder's name is lossy: `shop-api` and `shop/api` share one.

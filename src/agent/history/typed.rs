@@ -2,7 +2,6 @@
 //!
 //! Text is only ever dropped by the whole sentence, so what is left cannot mean its opposite.
 
-use crate::remind::prompt::is_machine_made;
 use crate::sys::secrets;
 
 /// Past either, a message is mostly a paste, and only its first and last paragraphs are read.
@@ -46,6 +45,34 @@ const LOG_WORDS: [&str; 9] = [
     "Exception:",
     "Warning:",
 ];
+
+/// How the messages begin that Claude Code submits on its own.
+const MACHINE_OPENINGS: [&str; 13] = [
+    "<task-notification",
+    "<system-reminder",
+    "<teammate-message",
+    "<cross-session-message",
+    "<agent-message",
+    "<channel ",
+    "<tick",
+    "<scheduled-task",
+    "<local-command-",
+    "<bash-",
+    "[SYSTEM NOTIFICATION",
+    "Stop hook feedback:",
+    "This session is being continued from a previous conversation",
+];
+
+pub fn is_machine_made(prompt: &str) -> bool {
+    let prompt = prompt.trim_start();
+    MACHINE_OPENINGS.iter().any(|opening| {
+        let rest = prompt.strip_prefix(opening);
+        // `<tick>` is the client's; `<ticket>` is not.
+        rest.is_some_and(|rest| {
+            !opening.ends_with(char::is_alphabetic) || !rest.starts_with(char::is_alphabetic)
+        })
+    })
+}
 
 pub fn sentences(message: &str) -> Vec<String> {
     let own = without_markup(message);

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::sys::{glob, json, paths};
+use crate::agent::settings;
+use crate::sys::{glob, json};
 
 pub struct Excludes {
     patterns: Vec<String>,
@@ -14,12 +15,7 @@ pub struct Excludes {
 impl Excludes {
     /// The lists of the user's settings and the project's, which add up.
     pub fn read(root: &Path, launch: &Path) -> Self {
-        let projects = [root, launch].into_iter().flat_map(|folder| {
-            ["settings.json", "settings.local.json"]
-                .map(|name| paths::inside(root, folder.join(".claude").join(name)).ok())
-        });
-        let users = paths::claude_folder().map(|folder| folder.join("settings.json"));
-        let files: Vec<PathBuf> = projects.chain([users]).flatten().collect();
+        let files = settings::files_from(root, launch);
         let patterns = files
             .iter()
             .filter_map(|file| json::read(file).ok()??.remove("claudeMdExcludes"))

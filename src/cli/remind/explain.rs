@@ -81,7 +81,7 @@ fn note(store: &Store, prompt: &str) -> Option<String> {
         Some("There is no store here. `precept init` starts one.".into())
     } else if !store.settings.enables(Part::Remind) {
         Some("Reminding is switched off by `disable` or PRECEPT_DISABLE.".into())
-    } else if remind::prompt::is_machine_made(prompt) {
+    } else if crate::agent::history::typed::is_machine_made(prompt) {
         Some("This reads as a message from Claude Code itself, which matches no topic.".into())
     } else {
         remind::opt_out(store, prompt)

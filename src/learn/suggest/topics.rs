@@ -73,8 +73,9 @@ pub fn topics(store: &Store, catalog: &Catalog, history: &History, settled: &str
         if fresh < MIN_PROMPTS || fresh * 2 < term.unguided.len() || topics.len() == MAX_TOPICS {
             continue;
         }
-        let evidence =
-            Evidence::of(prompts.map(|prompt| (prompt, prompt.sentence_with(&term.text))));
+        let evidence = Evidence::of(
+            prompts.map(|prompt| (prompt, words::sentence_with(&prompt.text, &term.text))),
+        );
         // The same words sent again and again are a habit, and one conversation is one task.
         if evidence.quotes.len() < 2 || evidence.conversations < history.conversations.min(2) {
             continue;

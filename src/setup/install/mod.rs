@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 
 use self::claude::Claude;
 use self::registry::Registry;
+use crate::agent::settings;
 use crate::sys::{lock, paths};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -89,7 +90,10 @@ pub fn uninstall() -> Result<Uninstalled> {
     }
     // A registered plugin with no files would fail on every prompt.
     if done.to_type.is_empty() {
-        let client_copies = registry::folder()?.join("cache").join(NAME).join(NAME);
+        let client_copies = settings::plugins_folder()?
+            .join("cache")
+            .join(NAME)
+            .join(NAME);
         for folder in [bundle_folder()?, launcher_cache()?, client_copies] {
             if delete(&folder)? {
                 done.deleted.push(folder);

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::Value;
 
 use super::NAME;
+use crate::agent::settings::{self, Scope};
 use crate::sys::{json, paths};
 
 /// One installation of the plugin.
@@ -29,18 +30,12 @@ pub struct Registry {
     pub marketplace: Option<Value>,
 }
 
-pub fn folder() -> Result<PathBuf> {
-    Ok(paths::claude_folder()
-        .context("there is no home folder")?
-        .join("plugins"))
-}
-
 impl Registry {
     pub fn read() -> Result<Self> {
-        let folder = folder()?;
+        let folder = settings::plugins_folder()?;
         let installed = object(&folder.join("installed_plugins.json"))?;
         let marketplaces = object(&folder.join("known_marketplaces.json"))?;
-        let settings = object(&folder.with_file_name("settings.json"))?;
+        let settings = object(&settings::file(Scope::User, &folder)?)?;
 
         let mut copies = Vec::new();
         for (id, records) in installed["plugins"].as_object().into_iter().flatten() {

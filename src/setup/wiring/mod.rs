@@ -12,25 +12,9 @@ use serde::Serialize;
 
 use super::install::health;
 use crate::agent::settings;
+pub use crate::agent::settings::Scope;
 use crate::sys::json::{self, Object};
 use crate::sys::problem::Problem;
-
-/// Whom a registration serves.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scope {
-    User,
-    Project,
-}
-
-impl Scope {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::User => "user",
-            Self::Project => "project",
-        }
-    }
-}
 
 #[derive(Debug, Serialize)]
 pub struct Registered {

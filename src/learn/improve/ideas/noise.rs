@@ -34,7 +34,7 @@ impl Ideas<'_> {
         for (prompt, matches) in &self.evidence.prompts {
             for found in matches.iter().filter(|found| found.causes.len() == 1) {
                 if let Some(trigger) = self.trigger_of(found) {
-                    let sentence = prompt.sentence_with(&trigger);
+                    let sentence = words::sentence_with(&prompt.text, &trigger);
                     alone
                         .entry((found.key.clone(), trigger))
                         .or_default()

@@ -8,7 +8,7 @@ use crate::learn::eval::{Case, CaseResult, Test};
 use crate::learn::improve::change::Action;
 use crate::learn::improve::evidence::subjects;
 use crate::learn::suggest;
-use crate::remind::words::Word;
+use crate::remind::words::{self, Word};
 use crate::remind::{self, Key, Kind, Match, lexicon};
 use crate::sys::text::clip;
 
@@ -177,7 +177,8 @@ impl Ideas<'_> {
             let unserved =
                 prompts.filter(|(_, matches)| matches.iter().all(|found| found.key != *key));
             let unserved = suggest::Evidence::of(
-                unserved.map(|(prompt, _)| (*prompt, prompt.sentence_with(&word.text))),
+                unserved
+                    .map(|(prompt, _)| (*prompt, words::sentence_with(&prompt.text, &word.text))),
             );
             if shared >= MIN_SHARED_PROMPTS
                 && shared * 5 >= uses.prompts.len() * 3

@@ -1,13 +1,16 @@
 //! What the end of Claude Code's transcript says about the context: how full it is, and whether
 //! the user has rewound. The cost does not depend on the transcript's length.
 
+pub(super) mod record;
+
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use memchr::memmem;
-use serde::Deserialize;
+
+use self::record::Record;
 
 const FIRST_WINDOW_BYTES: u64 = 16 << 10;
 /// How far back to look for the latest usage, and for a rewind that has just happened.
@@ -15,39 +18,6 @@ const NEAR_BYTES: u64 = 2 << 20;
 const NEW_BYTES: u64 = 256 << 10;
 /// How far back to look for the place that a rewind went to.
 const FAR_BYTES: u64 = 16 << 20;
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Record {
-    #[serde(rename = "type")]
-    kind: String,
-    uuid: Option<String>,
-    parent_uuid: Option<String>,
-    is_sidechain: bool,
-    message: Message,
-    compact_metadata: Option<Compaction>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Message {
-    usage: Usage,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Usage {
-    input_tokens: Option<usize>,
-    cache_creation_input_tokens: Option<usize>,
-    cache_read_input_tokens: Option<usize>,
-    output_tokens: Option<usize>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Compaction {
-    post_tokens: Option<usize>,
-}
 
 /// The default has no records: the file does not exist before the first prompt.
 #[derive(Default)]
@@ -87,25 +57,7 @@ impl Transcript {
             if !has(line, "\"usage\"") && !has(line, "\"compactMetadata\"") {
                 return None;
             }
-            let record = self.parse(line)?;
-            if let Some(compaction) = record.compact_metadata {
-                return Some(compaction.post_tokens.unwrap_or(0));
-            }
-            let Usage {
-                input_tokens,
-                cache_creation_input_tokens,
-                cache_read_input_tokens,
-                output_tokens,
-            } = record.message.usage;
-            let parts = [
-                input_tokens,
-                cache_creation_input_tokens,
-                cache_read_input_tokens,
-                output_tokens,
-            ];
-            // An error, or a record copied by a fork, has zeroed usage.
-            Some(parts.into_iter().flatten().fold(0, usize::saturating_add))
-                .filter(|total| *total > 0 && record.kind == "assistant")
+            self.parse(line)?.fill()
         })
     }
 
@@ -150,10 +102,8 @@ impl Transcript {
         spans.collect()
     }
 
-    fn parse(&self, line: &[u8]) -> Option<Record> {
-        serde_json::from_slice(line)
-            .ok()
-            .filter(|record: &Record| self.is_subagents || !record.is_sidechain)
+    fn parse<'a>(&self, line: &'a [u8]) -> Option<Record<'a>> {
+        Record::parse(line).filter(|record| self.is_subagents || record.is_sidechain != Some(true))
     }
 
     /// The first thing that `visit` finds in the whole lines before byte `end`, the last first,

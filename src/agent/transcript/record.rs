@@ -1,8 +1,9 @@
-//! One line of a transcript, as far as it shows what the user sent.
+//! One line of Claude Code's transcript. Its message stays unparsed until it is asked for.
 
 use memchr::memmem::Finder;
 use once_cell::sync::Lazy;
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 /// How older clients word the user's reason for refusing a tool call.
@@ -25,8 +26,9 @@ static MARKS: Lazy<[Finder<'static>; 5]> = Lazy::new(|| {
 #[serde(rename_all = "camelCase")]
 pub struct Record<'a> {
     #[serde(rename = "type")]
-    kind: String,
+    pub kind: String,
     pub uuid: Option<String>,
+    pub parent_uuid: Option<String>,
     pub cwd: Option<String>,
     pub timestamp: Option<String>,
     #[serde(borrow)]
@@ -34,7 +36,8 @@ pub struct Record<'a> {
     #[serde(borrow)]
     attachment: Option<&'a RawValue>,
     is_meta: Option<bool>,
-    is_sidechain: Option<bool>,
+    pub is_sidechain: Option<bool>,
+    compact_metadata: Option<Compaction>,
     is_compact_summary: Option<bool>,
     origin: Option<Origin>,
     prompt_source: Option<String>,
@@ -51,7 +54,22 @@ struct Origin {
 #[derive(Deserialize)]
 struct Message<'a> {
     #[serde(borrow)]
-    content: &'a RawValue,
+    content: Option<&'a RawValue>,
+    usage: Option<Usage>,
+}
+
+#[derive(Deserialize)]
+struct Usage {
+    input_tokens: Option<usize>,
+    cache_creation_input_tokens: Option<usize>,
+    cache_read_input_tokens: Option<usize>,
+    output_tokens: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Compaction {
+    post_tokens: Option<usize>,
 }
 
 /// A message typed while the model was working.
@@ -75,18 +93,24 @@ struct Block<'a> {
     #[serde(borrow)]
     content: Option<&'a RawValue>,
     is_error: Option<bool>,
+    name: Option<String>,
+    input: Option<Value>,
 }
 
 impl<'a> Record<'a> {
-    /// `None` for a line that is broken, or that cannot hold the user's words.
+    /// `None` for a line that is broken.
     pub fn parse(line: &'a [u8]) -> Option<Self> {
+        serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()
+    }
+
+    /// As `parse`, but also `None` for a line that cannot hold the user's words.
+    pub fn parse_users(line: &'a [u8]) -> Option<Self> {
         let [user, queued, tool_result, feedback, refusal] = &*MARKS;
         let has = |mark: &Finder<'_>| mark.find(line).is_some();
         // Nearly all of a transcript's bytes are ruled out here, unparsed.
         let possible =
             has(user) && (!has(tool_result) || has(feedback) || has(refusal)) || has(queued);
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-        let record: Self = possible.then(|| serde_json::from_slice(line).ok())??;
+        let record = possible.then(|| Self::parse(line))??;
         ["user", "attachment"]
             .contains(&record.kind.as_str())
             .then_some(record)
@@ -109,7 +133,37 @@ impl<'a> Record<'a> {
         }
         self.user_feedback
             .clone()
-            .or_else(|| text_of(read::<Message<'_>>(self.message?)?.content))
+            .or_else(|| text_of(read::<Message<'_>>(self.message?)?.content?))
+    }
+
+    /// The tokens in the context after this reply or compaction.
+    pub fn fill(&self) -> Option<usize> {
+        if let Some(compaction) = &self.compact_metadata {
+            return Some(compaction.post_tokens.unwrap_or(0));
+        }
+        let usage = self.reply()?.usage?;
+        let parts = [
+            usage.input_tokens,
+            usage.cache_creation_input_tokens,
+            usage.cache_read_input_tokens,
+            usage.output_tokens,
+        ];
+        // An error, or a record copied by a fork, has zeroed usage.
+        Some(parts.into_iter().flatten().fold(0, usize::saturating_add)).filter(|total| *total > 0)
+    }
+
+    /// The name and input of each tool that this reply calls.
+    pub fn tool_calls(&self) -> impl Iterator<Item = (String, Value)> {
+        let blocks: Option<Vec<Block<'_>>> = self.reply().and_then(|reply| read(reply.content?));
+        let calls = blocks
+            .into_iter()
+            .flatten()
+            .filter(|block| block.kind == "tool_use");
+        calls.filter_map(|block| block.name.zip(block.input))
+    }
+
+    fn reply(&self) -> Option<Message<'a>> {
+        read(self.message.filter(|_| self.kind == "assistant")?)
     }
 
     /// Whether it came through `claude -p` or the SDK.
