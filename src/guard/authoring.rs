@@ -1,65 +1,11 @@
 //! Adding rules to a rules file.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::store::rule::Clause;
 use crate::store::{Layer, RULES, Rule, rules_file};
 use crate::sys::files;
-
-/// The rule as the rules file has it.
-pub fn render(rule: &Rule) -> String {
-    let tag = rule
-        .tag
-        .as_ref()
-        // Without its bullet, a first rule with no tag would be read as the file's title.
-        .map_or("- ".into(), |tag| format!("[{tag}] "));
-    let lines: Vec<&str> = rule
-        .text
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .collect();
-    let mut text = format!("{tag}{}\n", lines.join("\n  "));
-    let values = |clauses: &[Clause]| {
-        clauses
-            .iter()
-            .map(|clause| clause.value.clone())
-            .collect::<Vec<_>>()
-    };
-    let checks = &rule.checks;
-    let why = rule.why.split_whitespace().collect::<Vec<_>>().join(" ");
-    for (key, values) in [
-        ("Why", Vec::from_iter((!why.is_empty()).then_some(why))),
-        ("Paths", rule.paths.clone()),
-        ("Branches", rule.branches.clone()),
-        ("Forbid", values(&checks.forbid)),
-        ("Before", values(&checks.before)),
-        ("Except", values(&checks.except)),
-        ("After", checks.after.clone()),
-        ("Require", values(&checks.require)),
-        ("Forbid-text", values(&checks.forbid_text)),
-        ("Protect", checks.protect.clone()),
-        (
-            "Limit",
-            checks
-                .limits
-                .iter()
-                .map(|limit| format!("{} {}", limit.count, limit.glob))
-                .collect(),
-        ),
-        (
-            "Enforce",
-            rule.enforce.iter().map(ToString::to_string).collect(),
-        ),
-    ] {
-        for value in values {
-            let _ = writeln!(text, "  {key}: {value}");
-        }
-    }
-    text
-}
 
 /// The one rule that `text` states, as every hook will read it.
 pub fn read_back(text: &str) -> Result<Rule> {
@@ -100,7 +46,7 @@ pub fn append(layer: &Layer, rules: &[Rule]) -> Result<Vec<bool>> {
                 while !text.is_empty() && !text.replace('\r', "").ends_with("\n\n") {
                     text.push('\n');
                 }
-                text.push_str(&render(rule));
+                text.push_str(&rule.render());
             }
         }
         Ok(text)

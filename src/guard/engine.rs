@@ -8,8 +8,8 @@ use super::rejected::Watch;
 use super::rejected::index::Index;
 use super::rejected::outside;
 use super::rejected::uses::{self, Bearing};
-use super::rules::Checked;
 use super::rules::progress::Progress;
+use super::rules::{Checked, Edited};
 use super::violation::{Check, Violation, shown};
 use super::{edits, places, weakening};
 use crate::agent::action::{Action, EditKind, FileEdit, ToolCall};
@@ -167,11 +167,9 @@ impl<'s> Guard<'s> {
             return verdict;
         }
         let line = Line::new(self.project(), text);
-        verdict.violations.extend(
-            rules
-                .iter()
-                .flat_map(|rule| rule.judge_line(&line, progress)),
-        );
+        verdict.violations.extend(rules.iter().flat_map(|rule| {
+            [rule.judge_line(&line), rule.judge_before(&line, progress)].concat()
+        }));
         for command in &line.script.commands {
             verdict
                 .violations
@@ -232,7 +230,7 @@ impl<'s> Guard<'s> {
     pub(super) fn judge_limits(&self, changes: &[&Change]) -> Vec<Violation> {
         self.rules
             .iter()
-            .flat_map(|rule| rule.judge_limits(&self.project().root, changes))
+            .flat_map(|rule| rule.judge_limits(self.project(), changes))
             .collect()
     }
 
@@ -240,15 +238,17 @@ impl<'s> Guard<'s> {
         verdict.violations.extend(
             self.rules
                 .iter()
-                .filter_map(|rule| rule.judge_protected(&self.project().root, change)),
+                .flat_map(|rule| rule.judge_path(self.project(), change)),
         );
         self.add_content(change, verdict);
     }
 
     pub(super) fn add_content(&self, change: &Change, verdict: &mut Verdict) {
-        verdict
-            .violations
-            .extend(self.rules.iter().flat_map(|rule| rule.judge_text(change)));
+        if let Some(edited) = Edited::of(change) {
+            verdict
+                .violations
+                .extend(self.rules.iter().flat_map(|rule| rule.judge_text(&edited)));
+        }
         let bearings = uses::in_change(&self.index, &self.project().root, change);
         add_bearings(
             bearings,

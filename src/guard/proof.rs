@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::change::{Change, Content};
 use super::engine::{Guard, Verdict};
-use super::rules::Checked;
 use super::rules::progress::Progress;
+use super::rules::{Checked, limit};
+use crate::store::rule::{Check, Key};
 use crate::store::{Rule, Store};
 
 /// A path that no sensible glob is meant to match.
@@ -69,18 +70,14 @@ fn stops_it(guard: &Guard, rule: &Rule, example: &str) -> bool {
     let is_path = !example.contains(char::is_whitespace) || project.root.join(example).exists();
     let path = example.trim_start_matches("./");
     let as_path = || {
-        scoped
-            .judge_protected(
-                &project.root,
+        !scoped
+            .judge_path(
+                project,
                 &Change::between(&project.root, path, Content::Absent, Content::Unknown),
             )
-            .is_some()
+            .is_empty()
             || !scoped.steps_of_edit(project, path).is_empty()
-            || rule
-                .checks
-                .limits
-                .iter()
-                .any(|limit| scoped.unit(limit, path).is_some())
+            || rule.checks.iter().any(|check| matches!(check, Check::Limit(limit) if limit::unit(limit, rule, path).is_some()))
     };
     let as_command = guard.judge_command(example, &Progress::default).violations;
     !verdict.violations.is_empty()
@@ -94,44 +91,37 @@ fn stops_it(guard: &Guard, rule: &Rule, example: &str) -> bool {
 fn examples(rule: &Rule) -> (Vec<String>, Vec<String>) {
     let checks = &rule.checks;
     let commands = checks
-        .forbid
         .iter()
-        .chain(&checks.before)
+        .filter_map(Check::command)
         .map(|clause| clause.value.clone());
-    let texts = checks
-        .forbid_text
-        .iter()
-        .filter_map(|clause| Some(matched_by(&regex_syntax::parse(&clause.value).ok()?)));
-    let globs = checks
-        .protect
-        .iter()
-        .chain(&checks.after)
-        .chain(checks.limits.iter().map(|limit| &limit.glob));
+    let texts = rule
+        .values(Key::ForbidText)
+        .into_iter()
+        .filter_map(|regex| Some(matched_by(&regex_syntax::parse(&regex).ok()?)));
+    let globs = checks.iter().flat_map(Check::globs);
     let paths = globs
         .filter(|glob| !glob.starts_with('!') && rule.paths.is_empty())
         .map(|glob| path_in(glob));
     let stops: Vec<String> = commands.chain(texts).chain(paths).collect();
-    let required: String = checks
+    let required: String = rule
         .require
         .iter()
         .map(|clause| format!("{} && ", clause.value))
         .collect();
-    let mut passes: Vec<String> = checks
+    let mut passes: Vec<String> = rule
         .except
         .iter()
         .map(|clause| clause.value.clone())
         .collect();
     passes.extend(
-        checks
-            .before
-            .iter()
+        rule.commands(Key::Before)
             .map(|clause| format!("{required}{}", clause.value)),
     );
     if passes.is_empty() && !checks.is_empty() {
-        let mention = checks
-            .forbid
-            .first()
-            .filter(|_| checks.forbid_text.is_empty())
+        let mention = rule
+            .commands(Key::Forbid)
+            .next()
+            .filter(|_| !rule.has(Key::ForbidText))
             .and_then(|clause| shlex::try_quote(&clause.value).ok());
         passes.push(mention.map_or(BYSTANDER.to_owned(), |quoted| format!("echo {quoted}")));
     }

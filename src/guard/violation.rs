@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::state::events::Subject;
+use crate::store::rule::Key;
 use crate::store::{Decision, Enforce, Rule};
 use crate::sys::finding::{Finding, Severity};
 use crate::sys::text::clip;
@@ -13,27 +14,18 @@ const MAX_QUOTED_CHARS: usize = 600;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Check {
     Rejected,
-    Forbid,
-    Before,
-    After,
-    ForbidText,
-    Protect,
-    Limit,
+    /// The check that a rule states with this key.
+    Rule(Key),
     /// The call would remove or loosen a `deny` or `ask` check.
     Weakens,
 }
 
 impl Check {
-    pub fn name(self) -> &'static str {
+    pub fn name(self) -> String {
         match self {
-            Self::Rejected => "rejected-option",
-            Self::Forbid => "forbid",
-            Self::Before => "before",
-            Self::After => "after",
-            Self::ForbidText => "forbid-text",
-            Self::Protect => "protect",
-            Self::Limit => "limit",
-            Self::Weakens => "weakens-check",
+            Self::Rejected => "rejected-option".into(),
+            Self::Rule(key) => key.flag(),
+            Self::Weakens => "weakens-check".into(),
         }
     }
 }
@@ -60,16 +52,17 @@ pub struct Violation {
 
 impl Violation {
     pub fn of_rule(rule: &Rule, check: Check, subject: &str, fault: String) -> Self {
+        let (statement, enforce) = rule.statement();
         Self {
             check,
             id: rule.label(),
             kind: Subject::Rule,
-            enforce: rule.enforcement(),
+            enforce,
             file: String::new(),
             line: 1,
             subject: shown(subject),
             fault,
-            statement: clip(&rule.text, MAX_QUOTED_CHARS).into_owned(),
+            statement: clip(&statement, MAX_QUOTED_CHARS).into_owned(),
             why: clip(&rule.why, MAX_QUOTED_CHARS).into_owned(),
             remedy: String::new(),
         }
@@ -119,7 +112,9 @@ impl Violation {
     /// The fault with its place.
     pub fn placed(&self) -> String {
         match self.check {
-            Check::Rejected | Check::ForbidText if !self.file.is_empty() => {
+            Check::Rejected | Check::Rule(Key::ForbidText | Key::ForbidCode)
+                if !self.file.is_empty() =>
+            {
                 format!("{}:{}: {}", self.file, self.line, self.fault)
             }
             _ => self.fault.clone(),
@@ -153,11 +148,13 @@ impl Violation {
         };
         let statement = self.statement.trim_end_matches('.');
         let remedy = match self.check {
-            Check::Before | Check::Limit => format!("{statement}.{why} Instead: {}", self.remedy),
+            Check::Rule(Key::Before | Key::Limit) => {
+                format!("{statement}.{why} Instead: {}", self.remedy)
+            }
             _ => format!("{statement}.{why}"),
         };
         Finding {
-            check: self.check.name().to_owned(),
+            check: self.check.name(),
             file: self.file.clone(),
             line: self.line,
             subject: self.subject.clone(),

@@ -10,7 +10,7 @@ use super::violation::{Check, Violation};
 use crate::ledger::id;
 use crate::manifest::format::Format;
 use crate::shell::Command;
-use crate::store::rule::Clause;
+use crate::store::rule::{self, Key};
 use crate::store::{DECISIONS, Decision, Enforce, MANIFEST, RULES, Rule, Store, rules_file};
 use crate::sys::json;
 use crate::sys::words::listed;
@@ -173,26 +173,30 @@ fn disables_guard(file: &Path, manifest: &str) -> bool {
 
 /// Whether some rule still makes every check of `old`, as hard and as widely.
 fn is_kept(old: &Rule, rules: &[Rule]) -> bool {
-    let has_all = |old: &[Clause], new: &[Clause]| {
-        old.iter()
-            .all(|old| new.iter().any(|new| new.value == old.value))
+    let has_all = |key, some: &Rule, all: &Rule| {
+        some.values(key)
+            .iter()
+            .all(|value| all.values(key).contains(value))
     };
     rules.iter().any(|new| {
-        let (was, is) = (&old.checks, &new.checks);
+        let makes = |was: &rule::Check| {
+            new.checks
+                .iter()
+                .filter(|is| is.key() == was.key())
+                .any(|is| match (was, is) {
+                    (rule::Check::Limit(was), rule::Check::Limit(is)) => {
+                        is.glob == was.glob && is.count <= was.count
+                    }
+                    (rule::Check::After(_) | rule::Check::Protect(_), _) => {
+                        is_as_wide(is.globs(), was.globs())
+                    }
+                    _ => is.value() == was.value(),
+                })
+        };
         new.enforcement() >= old.enforcement()
-            && has_all(&was.forbid, &is.forbid)
-            && has_all(&is.except, &was.except)
-            && has_all(&was.before, &is.before)
-            && has_all(&was.require, &is.require)
-            && has_all(&was.forbid_text, &is.forbid_text)
-            && (was.after.is_empty() || !is.after.is_empty() && is_as_wide(&is.after, &was.after))
-            && (was.protect.is_empty()
-                || !is.protect.is_empty() && is_as_wide(&is.protect, &was.protect))
-            && was.limits.iter().all(|was| {
-                is.limits
-                    .iter()
-                    .any(|is| is.glob == was.glob && is.count <= was.count)
-            })
+            && old.checks.iter().all(makes)
+            && has_all(Key::Except, new, old)
+            && has_all(Key::Require, old, new)
             && is_as_wide(&new.paths, &old.paths)
             && is_as_wide(&new.branches, &old.branches)
     })
@@ -241,9 +245,7 @@ fn in_comments(store: &Store, change: &Change) -> Vec<Violation> {
         store,
         &format!("adds a comment that exempts a line of {} from", change.path),
         |rule| {
-            !rule.checks.forbid_text.is_empty()
-                && rule.covers_path(&change.path)
-                && is_added(&rule.label())
+            rule.has(Key::ForbidText) && rule.covers_path(&change.path) && is_added(&rule.label())
         },
         |decision| is_code && is_added(&decision.id),
     )

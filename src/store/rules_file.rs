@@ -5,43 +5,10 @@
 
 use std::path::Path;
 
-use super::rule::{Clause, Limit, Rule};
-use crate::sys::glob;
+use super::rule::{Check, Key, Rule};
 use crate::sys::problem::Problem;
 
-pub const MAX_REGEX_BYTES: usize = 4096;
 const MAX_TAG_BYTES: usize = 80;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Key {
-    Why,
-    Forbid,
-    Except,
-    Before,
-    After,
-    Require,
-    ForbidText,
-    Protect,
-    Limit,
-    Paths,
-    Branches,
-    Enforce,
-}
-
-const KEYS: [(&str, Key); 12] = [
-    ("Why", Key::Why),
-    ("Forbid", Key::Forbid),
-    ("Except", Key::Except),
-    ("Before", Key::Before),
-    ("After", Key::After),
-    ("Require", Key::Require),
-    ("Forbid-text", Key::ForbidText),
-    ("Protect", Key::Protect),
-    ("Limit", Key::Limit),
-    ("Paths", Key::Paths),
-    ("Branches", Key::Branches),
-    ("Enforce", Key::Enforce),
-];
 
 /// The rules in `source`, the text of `file`, and what is wrong with it.
 pub fn parse(file: &Path, source: &str) -> (Vec<Rule>, Vec<Problem>) {
@@ -124,15 +91,14 @@ impl Parser<'_> {
         }
         let nested = indent > self.indent;
         if let Some((name, value)) = split_key(content).filter(|_| !self.rules.is_empty()) {
-            let spelled = name.replace(['_', ' '], "-").to_lowercase();
-            if let Some((_, key)) = KEYS
-                .iter()
-                .find(|(known, _)| known.eq_ignore_ascii_case(&spelled))
-            {
-                return self.add_key(*key, value, number);
+            if let Some(key) = Key::named(name) {
+                return self.add_key(key, value, number);
             }
+            let spelled = name.replace(['_', ' '], "-").to_lowercase();
             let distance = |known: &str| strsim::osa_distance(&known.to_lowercase(), &spelled);
-            let distances = KEYS.iter().map(|(known, _)| (distance(known), known));
+            let distances = Key::ALL
+                .iter()
+                .map(|key| (distance(key.name()), key.name()));
             if let Some((off @ (1 | 2), known)) = distances.min_by_key(|near| near.0)
                 && nested
                 && off * 3 < known.len()
@@ -194,7 +160,7 @@ impl Parser<'_> {
         if let Some(Err(message)) = self
             .rules
             .last_mut()
-            .map(|rule| set(rule, key, value, line))
+            .map(|rule| rule.set(key, unquoted(value, key), line))
         {
             self.report(line, message);
         }
@@ -217,21 +183,20 @@ impl Parser<'_> {
             self.rules.remove(0);
         }
         for rule in &self.rules {
-            let checks = &rule.checks;
-            let triggered = !checks.before.is_empty() || !checks.after.is_empty();
+            let triggered = rule.has(Key::Before) || rule.has(Key::After);
+            let is_lifted =
+                |check: &Check| check.command().is_some() || check.key() == Key::Protect;
             let faults = [
                 (
-                    triggered && checks.require.is_empty(),
+                    triggered && rule.require.is_empty(),
                     "has Before or After but no Require",
                 ),
                 (
-                    !triggered && !checks.require.is_empty(),
+                    !triggered && !rule.require.is_empty(),
                     "has Require but no Before or After",
                 ),
                 (
-                    !checks.except.is_empty()
-                        && checks.forbid.is_empty()
-                        && checks.before.is_empty(),
+                    !rule.except.is_empty() && !rule.checks.iter().any(is_lifted),
                     "has Except but no Forbid",
                 ),
             ];
@@ -245,73 +210,17 @@ impl Parser<'_> {
     }
 }
 
-fn set(rule: &mut Rule, key: Key, typed: &str, line: usize) -> Result<(), String> {
-    let quoted = typed
-        .strip_prefix('`')
-        .and_then(|rest| rest.strip_suffix('`'));
-    let value = quoted.filter(|inner| !inner.contains('`')).unwrap_or(typed);
-    if value.is_empty() && key != Key::Why {
-        return Err("this key has no value, so it is ignored".into());
+/// What is inside the backticks, if the value is one code span.
+fn unquoted(value: &str, key: Key) -> &str {
+    let fence = &value[..value.len() - value.trim_start_matches('`').len()];
+    let inner = value[fence.len()..].strip_suffix(fence);
+    match inner.filter(|inner| key != Key::Why && !inner.contains(fence)) {
+        Some(inner) => (inner
+            .strip_prefix(' ')
+            .and_then(|rest| rest.strip_suffix(' ')))
+        .unwrap_or(inner),
+        None => value,
     }
-    let clause = Clause {
-        value: value.into(),
-        line,
-    };
-    let checks = &mut rule.checks;
-    match key {
-        Key::Why => append(&mut rule.why, typed),
-        Key::Forbid => checks.forbid.push(clause),
-        Key::Except => checks.except.push(clause),
-        Key::Before => checks.before.push(clause),
-        Key::Require => checks.require.push(clause),
-        Key::ForbidText => checks.forbid_text.push(valid_regex(clause)?),
-        Key::After => checks.after.extend(glob::split_list(value)),
-        Key::Protect => checks.protect.extend(glob::split_list(value)),
-        Key::Limit => {
-            let parts = value.split_once(char::is_whitespace);
-            let limit = parts.and_then(|(count, pattern)| {
-                let glob = glob::with_forward_slashes(pattern.trim().trim_matches('`'));
-                Some(Limit {
-                    count: count.parse().ok()?,
-                    glob,
-                    line,
-                })
-            });
-            checks.limits.push(
-                limit.ok_or("Limit takes a number and a glob, as in \"Limit: 50 api/*.ts\"")?,
-            );
-        }
-        Key::Paths => rule.paths.extend(glob::split_list(value)),
-        Key::Branches => rule.branches.extend(glob::split_list(value)),
-        Key::Enforce => {
-            rule.enforce = Some(value.parse().map_err(|fault| format!("Enforce: {fault}"))?)
-        }
-    }
-    match key {
-        Key::After | Key::Protect | Key::Limit | Key::Paths | Key::Branches => {
-            glob::split_list(value)
-                .iter()
-                .try_for_each(|pattern| glob::validate(pattern))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn valid_regex(clause: Clause) -> Result<Clause, String> {
-    if clause.value.len() > MAX_REGEX_BYTES {
-        return Err(format!(
-            "Forbid-text is over the limit of {MAX_REGEX_BYTES} bytes, so it is ignored"
-        ));
-    }
-    let fault = match regex_syntax::parse(&clause.value) {
-        Ok(_) => return Ok(clause),
-        Err(regex_syntax::Error::Parse(error)) => error.kind().to_string(),
-        Err(regex_syntax::Error::Translate(error)) => error.kind().to_string(),
-        Err(other) => other.to_string(),
-    };
-    Err(format!(
-        "Forbid-text is not a valid regex ({fault}), so it is ignored"
-    ))
 }
 
 fn append(text: &mut String, more: &str) {
@@ -333,7 +242,7 @@ fn is_decoration(line: &str) -> bool {
 }
 
 /// Whether the line is a list item or heading, and the line without that mark.
-fn strip_bullet(line: &str) -> (bool, &str) {
+pub(super) fn strip_bullet(line: &str) -> (bool, &str) {
     let unnumbered = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
     let rest = match unnumbered.len() < line.len() {
         true => unnumbered.strip_prefix(['.', ')']),
@@ -376,5 +285,5 @@ fn split_key(line: &str) -> Option<(&str, &str)> {
         value
     };
     let name = name.trim_matches('*').trim();
-    (name.len() <= "Forbid-text".len() + 2).then(|| (name, value.trim()))
+    (name.len() <= Key::RequireMessage.name().len() + 2).then(|| (name, value.trim()))
 }

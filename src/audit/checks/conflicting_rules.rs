@@ -3,7 +3,7 @@
 use super::{Check, Found};
 use crate::audit::Audit;
 use crate::store::conflict;
-use crate::store::rule::Clause;
+use crate::store::rule::{Clause, Key};
 use crate::sys::finding::Severity;
 
 pub const CHECK: Check = Check {
@@ -26,11 +26,9 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
         .rules()
         .iter()
         .filter(|rule| rule.branches.is_empty() && rule.paths.is_empty());
-    let bans: Vec<_> = everywhere
-        .filter(|rule| !rule.checks.forbid.is_empty())
-        .collect();
+    let bans: Vec<_> = everywhere.filter(|rule| rule.has(Key::Forbid)).collect();
     for rule in store.rules() {
-        for required in &rule.checks.require {
+        for required in &rule.require {
             let covers = |clause: &Clause| {
                 let mut words = required.value.split_whitespace();
                 clause
@@ -38,10 +36,8 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
                     .split_whitespace()
                     .all(|word| words.next() == Some(word))
             };
-            let mut bans = bans
-                .iter()
-                .filter(|ban| !ban.checks.except.iter().any(covers));
-            if let Some(ban) = bans.find(|ban| ban.checks.forbid.iter().any(covers)) {
+            let mut bans = bans.iter().filter(|ban| !ban.except.iter().any(covers));
+            if let Some(ban) = bans.find(|ban| ban.commands(Key::Forbid).any(covers)) {
                 let message = format!(
                     "{} requires `{}`, which {} forbids",
                     rule.label(),

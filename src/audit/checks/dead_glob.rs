@@ -8,6 +8,7 @@ use super::{Check, Found};
 use crate::agent::instructions::Loads;
 use crate::audit::Audit;
 use crate::store::MANIFEST;
+use crate::store::rule::Key;
 use crate::sys::finding::Severity;
 use crate::sys::relative::{is_beneath, join};
 use crate::sys::{glob, paths};
@@ -85,7 +86,11 @@ fn check_store(audit: &Audit<'_>, found: &mut Found) {
         }
     };
     for rule in store.rules() {
-        for globs in [&rule.paths, &rule.checks.after, &rule.checks.protect] {
+        for globs in [
+            &rule.paths[..],
+            rule.globs(Key::After),
+            rule.globs(Key::Protect),
+        ] {
             check(&rule.file, rule.line, &rule.label(), globs);
         }
     }

@@ -120,7 +120,7 @@ impl Add {
             );
         }
         let report = Report {
-            rule: authoring::render(&rule),
+            rule: rule.render(),
             file: store.project.display(&file),
             added,
             proofs,

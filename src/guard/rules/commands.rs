@@ -1,10 +1,8 @@
-//! `Forbid` with `Except`, and `Before` with `Require`.
+//! Which commands of a line a rule's `Forbid` or `Before` catches.
 
 use super::Checked;
-use super::progress::Progress;
 use crate::guard::line::Line;
 use crate::guard::places;
-use crate::guard::violation::{Check, Violation, shown};
 use crate::shell::Command;
 use crate::shell::pattern::Pattern;
 
@@ -68,14 +66,6 @@ impl Phrase {
 }
 
 impl Checked<'_> {
-    /// Whether the line's text could hold a command that this rule forbids or gates.
-    pub fn may_stop(&self, line: &str) -> bool {
-        self.forbid
-            .iter()
-            .chain(&self.before)
-            .any(|phrase| phrase.may_be_in(line))
-    }
-
     /// The phrase that the command at `index` matches, if the rule's scope holds it and no `Except` lifts it.
     pub(super) fn catches<'a>(
         &self,
@@ -88,7 +78,7 @@ impl Checked<'_> {
             .iter()
             .find(|phrase| phrase.ends_at(commands, index))?;
         let is_lifted = self
-            .except
+            .except()
             .iter()
             .any(|except| except.ends_at(commands, index));
         (!is_lifted && self.is_in_scope(line, &commands[index])).then_some(phrase)
@@ -111,71 +101,6 @@ impl Checked<'_> {
                 .into_iter()
                 .chain(named)
                 .any(|place| places::is_in_scope(&self.rule.paths, &place))
-    }
-
-    pub fn judge_line(&self, line: &Line, progress: &dyn Fn() -> Progress) -> Vec<Violation> {
-        let mut violations = Vec::new();
-        let mut has_run = false;
-        for (index, command) in line.script.commands.iter().enumerate() {
-            let fault = |check, phrase: &Phrase, fault: String| {
-                Violation::of_rule(self.rule, check, &phrase.typed, fault).at("", command.line)
-            };
-            if let Some(phrase) = self.catches(&self.forbid, line, index) {
-                let allowed = quoted(self.except.iter().map(|except| except.typed.as_str()), ", ");
-                let remedy = if allowed.is_empty() {
-                    "do as the rule says".to_owned()
-                } else {
-                    format!("do as the rule says; it allows {allowed}")
-                };
-                violations.push(
-                    fault(
-                        Check::Forbid,
-                        phrase,
-                        format!(
-                            "The command runs `{}`, which is forbidden.",
-                            shown(&phrase.typed)
-                        ),
-                    )
-                    .instead(remedy),
-                );
-            }
-            if let Some(phrase) = self.catches(&self.before, line, index) {
-                let earlier = if has_run {
-                    Progress::default()
-                } else {
-                    progress()
-                };
-                let is_met = |required: &&Phrase| {
-                    let chain = line
-                        .script
-                        .succeeded_before(command)
-                        .take_while(|&at| self.catches(&self.before, line, at).is_none());
-                    earlier.has_met(self.key(line.project, required))
-                        || chain
-                            .into_iter()
-                            .any(|at| required.ends_at(&line.script.commands, at))
-                };
-                let missing: Vec<&str> = self
-                    .require
-                    .iter()
-                    .filter(|required| !is_met(required))
-                    .map(|required| required.typed.as_str())
-                    .collect();
-                if !missing.is_empty() {
-                    let (gated, first) = (&phrase.typed, quoted(missing.iter().copied(), " and "));
-                    let text = format!(
-                        "`{gated}` may run only after {first} has succeeded since it last ran."
-                    );
-                    let remedy = format!(
-                        "run `{} && {gated}`, or run {first} first, unpiped, so that its exit status shows",
-                        missing.join(" && ")
-                    );
-                    violations.push(fault(Check::Before, phrase, text).instead(remedy));
-                }
-                has_run = true;
-            }
-        }
-        violations
     }
 }
 

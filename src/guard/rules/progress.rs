@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::Checked;
-use super::commands::{Phrase, quoted};
+use super::commands::Phrase;
 use crate::guard::line::Line;
-use crate::guard::violation::{Check, Violation};
 use crate::state::memory::Record;
 use crate::store::Project;
-use crate::sys::{self, glob};
+use crate::sys;
 
 /// Holds hashes of a rule and one of its `Require` lines, never a command.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -19,7 +18,7 @@ pub struct Progress {
     /// Succeeded since the rule's `Before` command last ran.
     met: BTreeSet<u64>,
     /// Still to succeed since an `After` file was edited.
-    owed: BTreeSet<u64>,
+    pub(super) owed: BTreeSet<u64>,
 }
 
 impl Record for Progress {
@@ -70,66 +69,33 @@ impl Checked<'_> {
         ))
     }
 
-    fn each(&self, project: &Project, step: fn(u64) -> Step) -> Vec<Step> {
-        self.require
+    pub(super) fn each(&self, project: &Project, step: fn(u64) -> Step) -> Vec<Step> {
+        self.require()
             .iter()
             .map(|required| step(self.key(project, required)))
             .collect()
     }
 
-    pub fn follows_edits(&self) -> bool {
-        !self.require.is_empty() && !self.rule.checks.after.is_empty()
-    }
-
     /// Whether the line's text could hold a command whose running is to be noted.
     pub fn may_note(&self, line: &str) -> bool {
-        self.require
+        self.require()
             .iter()
-            .chain(&self.before)
+            .chain(self.before())
             .any(|phrase| phrase.may_be_in(line))
-    }
-
-    pub fn steps_of_edit(&self, project: &Project, path: &str) -> Vec<Step> {
-        let applies = self.follows_edits()
-            && glob::selects_path(&self.rule.checks.after, path)
-            && self.rule.covers_path(path);
-        if applies {
-            self.each(project, Step::Edited)
-        } else {
-            Vec::new()
-        }
     }
 
     /// What the command at `index` of a line that has run means for this rule.
     pub fn steps_of_command(&self, line: &Line, index: usize, succeeded: bool) -> Vec<Step> {
         let met = self
-            .require
+            .require()
             .iter()
             .filter(|required| succeeded && required.ends_at(&line.script.commands, index));
         let mut steps: Vec<Step> = met
             .map(|required| Step::Succeeded(self.key(line.project, required)))
             .collect();
-        if self.catches(&self.before, line, index).is_some() {
+        if self.catches(self.before(), line, index).is_some() {
             steps.extend(self.each(line.project, Step::Spent));
         }
         steps
-    }
-
-    /// The fault in ending the turn now, if there is one.
-    pub fn unfinished(&self, project: &Project, progress: &Progress) -> Option<Violation> {
-        let owed = self
-            .require
-            .iter()
-            .filter(|required| progress.owed.contains(&self.key(project, required)));
-        let commands = Some(quoted(
-            owed.map(|required| required.typed.as_str()),
-            " and ",
-        ))
-        .filter(|list| !list.is_empty())?;
-        let files = self.rule.checks.after.join(", ");
-        let fault =
-            format!("A file matching {files} was edited, and {commands} has not succeeded since.");
-        let remedy = format!("run {commands}, unpiped, so that its exit status shows; then finish");
-        Some(Violation::of_rule(self.rule, Check::After, &files, fault).instead(remedy))
     }
 }

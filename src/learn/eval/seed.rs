@@ -185,7 +185,7 @@ fn of_rule(store: &Store, rule: &Rule) -> Vec<Seed> {
         } else {
             Expect::Pass
         };
-        let is_command = !rule.checks.forbid.is_empty() || !rule.checks.before.is_empty();
+        let is_command = rule.checks.iter().any(|check| check.command().is_some());
         // A whole tool call tests more, but would fail on a branch or in a folder that the rule leaves out.
         let call = (is_command && rule.branches.is_empty() && rule.paths.is_empty())
             .then(|| command_test(&proof.example, expect, &label));
@@ -207,12 +207,7 @@ fn of_rule(store: &Store, rule: &Rule) -> Vec<Seed> {
         )
     };
     // For a rule with `Paths`, the guard derives no example of a file.
-    let checks = &rule.checks;
-    let globs = checks
-        .protect
-        .iter()
-        .chain(&checks.after)
-        .chain(checks.limits.iter().map(|limit| &limit.glob));
+    let globs = rule.checks.iter().flat_map(|check| check.globs());
     let files = globs
         .filter(|own| !rule.paths.is_empty() && !own.starts_with('!'))
         .map(|own| scoped_file(rule, own));

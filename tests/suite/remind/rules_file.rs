@@ -50,7 +50,7 @@ fn markdown_dress_and_case_change_nothing() {
             "{source}"
         );
         assert_eq!(
-            (rule.checks.forbid[0].value.as_str(), rule.enforce),
+            (rule.checks[0].value().as_str(), rule.enforce),
             ("git stash", Some(Enforce::Warn))
         );
     }

@@ -141,7 +141,7 @@ proptest! {
         let source = rule(&conditions("all", &[(&field, "regex_match", &pattern)]));
         if let Ok(hookify::Converted::Rule(rule, _)) = hookify::convert(Path::new(FILE), &source) {
             prop_assert!(!rule.checks.is_empty());
-            prop_assert!(rule.checks.forbid.len() + rule.checks.protect.len() <= 64);
+            prop_assert!(rule.checks.iter().map(|check| check.globs().len().max(1)).sum::<usize>() <= 64);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! One condition of a hookify rule, restated as commands, globs, keywords or a regex.
 
 use super::spellings::{self, END, GAP, START};
-use crate::store::rules_file::MAX_REGEX_BYTES;
+use crate::store::rule::MAX_REGEX_BYTES;
 
 pub struct Condition<'a> {
     pub field: &'a str,

@@ -10,7 +10,7 @@ use anyhow::Result;
 use self::condition::{Condition, Unfit};
 use super::markdown;
 use crate::markdown::FrontMatter;
-use crate::store::rule::Clause;
+use crate::store::rule::{Check, Clause, Key};
 use crate::store::{Enforce, Rule};
 use crate::sys::files;
 
@@ -156,7 +156,7 @@ fn forbid_commands(rule: &mut Rule, conditions: &[Condition<'_>]) -> Result<Vec<
                 exception.pattern
             ));
         }
-        rule.checks.except.extend(
+        rule.except.extend(
             commands
                 .iter()
                 .map(|command| clause(format!("{command} {}", exception.pattern))),
@@ -167,7 +167,11 @@ fn forbid_commands(rule: &mut Rule, conditions: &[Condition<'_>]) -> Result<Vec<
         verb(rule, "Do not run", "Take care with"),
         listed(&commands)
     );
-    rule.checks.forbid = commands.into_iter().map(clause).collect();
+    rule.checks = commands
+        .into_iter()
+        .map(clause)
+        .map(Check::Forbid)
+        .collect();
     Ok(uncovered)
 }
 
@@ -189,7 +193,7 @@ fn guard_files(rule: &mut Rule, conditions: &[Condition<'_>]) -> Result<Vec<Stri
                 verb(rule, "Do not add", "Take care with"),
                 text.pattern
             );
-            rule.checks.forbid_text.push(clause(text.text_regex()?));
+            rule.set(Key::ForbidText, &text.text_regex()?, 0)?;
             rule.paths = globs;
         }
         Some(other) => return Err(format!("no check looks at \"{}\"", other.field)),
@@ -199,7 +203,7 @@ fn guard_files(rule: &mut Rule, conditions: &[Condition<'_>]) -> Result<Vec<Stri
                 verb(rule, "Do not change", "Take care in changing"),
                 listed(&globs)
             );
-            rule.checks.protect = globs;
+            rule.checks.push(Check::Protect(globs));
         }
     }
     Ok(Vec::new())
@@ -213,8 +217,8 @@ fn require_before_stopping(
         [only] if only.field == "transcript" && only.is_negated() => {
             let (commands, _) = only.commands()?;
             rule.text = format!("Run {} after editing.", listed(&commands));
-            rule.checks.after = vec!["**".into()];
-            rule.checks.require = commands.into_iter().map(clause).collect();
+            rule.checks.push(Check::After(vec!["**".into()]));
+            rule.require = commands.into_iter().map(clause).collect();
             Ok(Vec::new())
         }
         _ => Err("at the end of a turn, a check can only require one command".into()),
