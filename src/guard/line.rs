@@ -1,6 +1,7 @@
 //! A shell line placed in a project: where each command runs, and what becomes of the files.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -8,17 +9,20 @@ use super::change::{Change, Content};
 use super::places;
 use crate::shell::effects;
 use crate::shell::effects::Effect;
-use crate::shell::{Command, Script, sed};
+use crate::shell::git::{self, Branch};
+use crate::shell::{Command, Script, reads, sed};
 use crate::store::Project;
 use crate::sys::{glob, paths};
 
 /// One line is followed into this many files, and through this much text.
 const MAX_FILES: usize = 5000;
 const MAX_TEXT_BYTES: usize = 64 << 20;
+/// A switch of branch is looked for among this many commands.
+const MAX_LOOK_BACK: usize = 1000;
 
 pub struct Line<'p> {
     pub project: &'p Project,
-    pub script: Script,
+    pub script: Rc<Script>,
     start: PathBuf,
 }
 
@@ -27,7 +31,7 @@ impl<'p> Line<'p> {
     pub fn new(project: &'p Project, text: &str) -> Self {
         Self {
             project,
-            script: Script::parse(text),
+            script: Rc::new(Script::parse(text)),
             start: project.cwd.clone(),
         }
     }
@@ -50,6 +54,15 @@ impl<'p> Line<'p> {
                 .to_owned();
         }
         line
+    }
+
+    /// The same line, with paths counted from another project's root. It is not parsed again.
+    pub fn seen_from<'o>(&self, project: &'o Project) -> Line<'o> {
+        Line {
+            project,
+            script: Rc::clone(&self.script),
+            start: self.start.clone(),
+        }
     }
 
     /// The absolute path that a word of the command names, if that can be known.
@@ -83,12 +96,59 @@ impl<'p> Line<'p> {
         Some(paths::normalize(&whole))
     }
 
-    /// Where the command runs, from the project's root. `None` if that is outside the project.
+    /// The folder in which the command acts. Where that is unknown, the one in which the line starts.
+    pub fn acts_in(&self, command: &Command) -> PathBuf {
+        self.resolve(command, ".")
+            .unwrap_or_else(|| self.start.clone())
+    }
+
+    /// Where the command acts, from the project's root. `None` if that is outside the project.
     pub fn folder(&self, command: &Command) -> Option<String> {
-        let folder = self
-            .resolve(command, ".")
-            .unwrap_or_else(|| self.start.clone());
-        self.project.relative(&folder.to_string_lossy())
+        self.project
+            .relative(&self.acts_in(command).to_string_lossy())
+    }
+
+    /// The branches that the command at `index` acts on: those that it pushes to, or else the one
+    /// that is checked out by then.
+    pub fn branches(&self, index: usize) -> Vec<Branch> {
+        let pushed = git::push_destinations(&self.script.commands[index]);
+        let current = |branch| match branch {
+            Branch::CheckedOut => self.checked_out(index),
+            other => other,
+        };
+        let branches = pushed.unwrap_or_else(|| vec![Branch::CheckedOut]);
+        branches.into_iter().map(current).collect()
+    }
+
+    fn checked_out(&self, index: usize) -> Branch {
+        let commands = &self.script.commands;
+        let folder = self.acts_in(&commands[index]);
+        let work_tree = |folder: &Path| {
+            let top = folder.ancestors().find(|top| top.join(".git").exists());
+            top.map(Path::to_owned)
+        };
+        let switched = |earlier: &Command| {
+            if let Some((added, branch)) = git::new_worktree(earlier) {
+                return folder
+                    .starts_with(self.resolve(earlier, added)?)
+                    .then_some(branch);
+            }
+            let is_path = |word: &str| {
+                self.resolve(earlier, word)
+                    .is_some_and(|path| path.exists())
+            };
+            git::switch(earlier, is_path)
+                .filter(|_| work_tree(&self.acts_in(earlier)) == work_tree(&folder))
+        };
+        let mut earlier = commands[..index].iter().rev().take(MAX_LOOK_BACK);
+        earlier.find_map(switched).unwrap_or(Branch::CheckedOut)
+    }
+
+    /// The files and folders whose text the command prints or searches.
+    pub fn reads(&self, command: &Command) -> Vec<PathBuf> {
+        let named = reads::of(command).into_iter();
+        let paths = named.filter_map(|read| self.resolve(command, read.path));
+        paths.flat_map(|path| self.expand(path)).collect()
     }
 
     /// The files that the line changes, each with the place of the last command to touch it.
@@ -119,6 +179,10 @@ impl<'p> Line<'p> {
                     Effect::Remove(path) => named(path)
                         .iter()
                         .for_each(|path| files.set(path, Content::Absent, false)),
+                    Effect::Restore { revision: None, .. } => {}
+                    Effect::Restore { path, .. } => named(path)
+                        .iter()
+                        .for_each(|path| files.set(path, Content::Unknown, false)),
                     Effect::Sed {
                         path,
                         scripts,

@@ -11,7 +11,7 @@ pub mod diff;
 pub mod edits;
 mod engine;
 pub mod levels;
-mod line;
+pub mod line;
 mod places;
 pub mod proof;
 mod rejected;

@@ -49,7 +49,7 @@ fn of_line(line: &str, project: &Project, succeeded: bool) -> Vec<Deed> {
                     Effect::Write { path, .. } | Effect::Sed { path, .. } => {
                         change_to(project, path)
                     }
-                    Effect::Copy { .. } | Effect::Remove(_) => None,
+                    _ => None,
                 }),
         );
         let arguments = command.arguments();

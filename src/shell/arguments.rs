@@ -9,6 +9,10 @@ pub struct Arguments<'a> {
     pub operands: Vec<Operand<'a>>,
     /// A `--` ends the options.
     pub has_separator: bool,
+    /// How many of the operands follow that `--`.
+    pub after_separator: usize,
+    /// How many of the options precede the first operand.
+    pub before_subcommand: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -39,6 +43,7 @@ impl<'a> Arguments<'a> {
                 (may_be_value, read.has_separator) = (false, true);
             } else if read.has_separator || text == "-" || !text.starts_with('-') {
                 if !is_toolchain {
+                    read.after_separator += usize::from(read.has_separator);
                     read.operands.push(Operand {
                         text,
                         index,
@@ -49,6 +54,9 @@ impl<'a> Arguments<'a> {
             } else {
                 let wants_value = read.option(program, text);
                 may_be_value = wants_value.is_none();
+                if read.operands.is_empty() {
+                    read.before_subcommand = read.options.len();
+                }
                 if let (Some(true), Some(flag)) = (wants_value, read.options.last_mut()) {
                     flag.value = words.next().map(|(_, value)| value);
                 }

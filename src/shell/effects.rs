@@ -1,6 +1,6 @@
 //! The files that a command writes, edits, copies or removes.
 
-use super::{Command, family};
+use super::{Command, family, git};
 use crate::sys::words::listed;
 
 /// Programs that change the files named in their arguments.
@@ -27,6 +27,11 @@ pub enum Effect<'a> {
         moves: bool,
     },
     Remove(&'a str),
+    /// git puts back a file or a folder: as it is in `revision`, or else as it is committed or staged.
+    Restore {
+        path: &'a str,
+        revision: Option<&'a str>,
+    },
 }
 
 /// A quick look, to spare a parse: false only when the line changes no file.
@@ -38,7 +43,7 @@ pub fn are_possible(line: &str) -> bool {
     line.match_indices('>').any(is_to_file)
         || line
             .split(|sign: char| !sign.is_ascii_alphanumeric())
-            .any(|word| listed(WRITERS, word))
+            .any(|word| listed(WRITERS, word) || listed("checkout restore reset", word))
 }
 
 pub fn of(command: &Command) -> Vec<Effect<'_>> {
@@ -49,15 +54,15 @@ pub fn of(command: &Command) -> Vec<Effect<'_>> {
     });
     let mut effects: Vec<Effect> = redirects.collect();
     let mut program = family(command.program());
-    if !listed(WRITERS, program) && program != "git" {
+    if !listed(WRITERS, program) && program != "git" || command.is_dry_run() {
         return effects;
     }
     let arguments = command.arguments();
     let mut operands = arguments.leading();
     if program == "git" {
         match operands.first() {
-            Some(&verb @ ("rm" | "mv")) if !arguments.has("cached n dry-run") => program = verb,
-            _ => return effects,
+            Some(&verb @ ("rm" | "mv")) if !arguments.has("cached") => program = verb,
+            _ => return [effects, git::restores(&arguments)].concat(),
         }
         operands.remove(0);
     }

@@ -3,20 +3,27 @@
 mod arguments;
 mod chain;
 pub mod effects;
+pub mod git;
 mod heredocs;
+mod modes;
 mod output;
 pub mod pattern;
+mod phrase;
 mod programs;
 mod reading;
+pub mod reads;
 pub mod sed;
 mod simple;
+mod unseen;
 mod walk;
 mod word;
 mod wrappers;
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 pub use arguments::Arguments;
+pub use phrase::Phrase;
 pub use programs::{family, has_subcommands};
 pub use word::Word;
 
@@ -32,19 +39,42 @@ pub const MAX_COMMANDS: usize = 50_000;
 pub struct Command {
     /// The program and its arguments, unquoted. Empty for a bare redirect.
     pub words: Vec<Word>,
-    /// The `NAME=value` words before the program.
+    /// The `NAME=value` settings that the line gives it: before it, on a wrapper, or exported.
     pub environment: Vec<String>,
     /// Counted from 1.
     pub line: usize,
-    /// Where it runs, relative to where the line starts; `None` after a `cd` to an unknown place.
+    /// Where it acts, after `cd`, `git -C` and the like, relative to where the line starts.
+    /// `None` after a `cd` to an unknown place.
     pub folder: Option<PathBuf>,
     /// Its standard input, when the line spells that out.
     pub input: Option<String>,
+    /// The file that `<` feeds to it.
+    pub input_file: Option<Word>,
     pub redirects: Vec<Redirect>,
+    /// The commands whose output reaches it through a pipe or, for a bare redirect, is written.
+    pub fed_by: Range<usize>,
+    /// Its output goes into a pipe, which hides its exit status unless `pipefail` is set.
+    pub is_piped: bool,
+    pub shown: Shown,
+    /// The place of the command that starts it.
+    pub wrapper: Option<usize>,
     /// The program that starts it, such as `sudo` or `npx`.
     pub launcher: Option<String>,
     /// The latest command that must have succeeded for this one to run.
     pub after: Option<usize>,
+}
+
+/// How much of a command's output the line prints, from most to least.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shown {
+    #[default]
+    Whole,
+    /// Its last lines, as through `tail`.
+    End,
+    /// Whatever a filter such as `grep` or `head` lets through.
+    Part,
+    /// It goes to a file or into a variable.
+    Hidden,
 }
 
 /// Output sent to a file.
@@ -80,6 +110,15 @@ impl Command {
         let words: Vec<&str> = self.words.iter().map(|word| word.text.as_str()).collect();
         words.join(" ")
     }
+
+    /// All that the line says of it: its variables and words on one line, and then its input.
+    pub fn spelled_out(&self) -> String {
+        let line = [&self.environment[..], &[self.text()]].concat().join(" ");
+        match &self.input {
+            Some(input) => format!("{line}\n{input}"),
+            None => line,
+        }
+    }
 }
 
 /// The commands of one line or script, in the order in which they would start.
@@ -112,6 +151,25 @@ impl Script {
     /// The commands that have succeeded if the whole line exits with 0, latest first.
     pub fn succeeded_with_line(&self) -> impl Iterator<Item = usize> {
         self.chain(self.last_success)
+    }
+
+    /// Notes that these commands print into the pipeline stage that follows them.
+    fn pipe(&mut self, sources: Range<usize>) {
+        /// A longer pipeline keeps what is known of its start, so that the cost stays linear.
+        const REACH: usize = 32;
+        let (before, stage) = self.commands.split_at_mut(sources.end);
+        let shown = stage.iter().map(output::passed_on).max();
+        for source in before[sources.start..].iter_mut().rev().take(REACH) {
+            source.is_piped = true;
+            source.shown = source.shown.max(shown.unwrap_or(Shown::Part));
+        }
+    }
+
+    /// Notes that no more than this is printed of the commands from `first` on.
+    fn limit_shown(&mut self, first: usize, shown: Shown) {
+        for command in &mut self.commands[first..] {
+            command.shown = command.shown.max(shown);
+        }
     }
 
     fn chain(&self, last: Option<usize>) -> impl Iterator<Item = usize> {

@@ -1,6 +1,6 @@
 //! What `echo`, `printf`, `cat` and `tee` print, so that text can be followed into a file or a shell.
 
-use super::{Command, MAX_BYTES, Word};
+use super::{Command, MAX_BYTES, Shown, Word};
 
 /// The command's standard output, when its words and input settle that.
 pub fn of(command: &Command) -> Option<String> {
@@ -13,6 +13,15 @@ pub fn of(command: &Command) -> Option<String> {
         "true" | ":" => Some(String::new()),
         _ => None,
     }
+}
+
+/// How much of its input a stage of a pipeline prints.
+pub fn passed_on(stage: &Command) -> Shown {
+    stage.shown.max(match stage.program() {
+        "" | "cat" | "tee" | "less" | "more" | "ts" | "nl" => Shown::Whole,
+        "tail" => Shown::End,
+        _ => Shown::Part,
+    })
 }
 
 fn echo(arguments: &[Word]) -> String {

@@ -1,7 +1,16 @@
 //! Matches a command against the words of a `Forbid`, `Except`, `Before` or `Require` line.
 
 use super::arguments::{Flag, Operand};
-use super::{Arguments, Command, Word, family, programs};
+use super::wrappers::{self, Inner};
+use super::{Arguments, Command, Word, family, git, modes, programs};
+use crate::sys::words::listed;
+
+/// Programs that find a project's own copy of a tool, and add nothing to what it does.
+const PACKAGE_RUNNERS: &str =
+    "npx pnpx bunx npm pnpm yarn bun uv uvx poetry pipenv pdm hatch python bundle";
+/// What a package manager does itself, though a script may have the same name.
+const PACKAGE_VERBS: &str =
+    "install i ci add remove update upgrade publish pack audit link init create exec dlx x run";
 
 /// A program with the subcommand words and flags that a command must have.
 #[derive(Debug, Clone)]
@@ -19,14 +28,15 @@ impl Pattern {
         })
     }
 
-    /// Text that every matching line holds, unless it hides the name behind quotes or a variable.
-    pub fn needle(&self) -> &str {
-        match family(self.0.program()) {
-            "python" => "py",
-            program => program,
-        }
+    /// False only if no spelling of it is in the line, unless a variable hides the name.
+    pub fn may_be_in(&self, line: &str) -> bool {
+        let program = family(self.0.program());
+        line.contains(if program == "python" { "py" } else { program })
+            || script_of(&self.0).is_some_and(|name| line.contains(name))
+            || self.tool().is_some_and(|tool| tool.may_be_in(line))
     }
 
+    /// A dry run or a request for help matches only a pattern that is one too.
     pub fn matches(&self, command: &Command) -> bool {
         let program = family(self.0.program());
         // A rule against bare `python` or `gradle` is there to ask for `python3` or `./gradlew`.
@@ -35,29 +45,126 @@ impl Pattern {
             true => self.0.program() == command.program(),
             false => program == family(command.program()),
         };
-        let has_environment = self
-            .0
-            .environment
-            .iter()
-            .all(|setting| command.environment.contains(setting));
+        let is_set = |wanted: &String| {
+            let mut settings = command.environment.iter();
+            settings.any(|setting| same_word(wanted, setting))
+        };
         if !(same_program || self.0.words.is_empty())
-            || !has_environment
+            || !self.0.environment.iter().all(is_set)
             || command.words.is_empty()
         {
             return false;
         }
-        let (mut wanted, mut given) = (self.0.arguments(), command.arguments());
-        if given.has("help") && !wanted.has("help") {
-            return false;
-        }
-        spell_out(program, &mut given);
-        drop_run(program, &mut wanted, &mut given);
-        wanted
-            .options
-            .iter()
-            .all(|flag| has_flag(program, &given, flag))
-            && (given.has_separator || self.0.words.last().is_none_or(|last| last.text != "--"))
+        let (wanted, given) = self.sides(command);
+        let is_harmless = |side: &Arguments| side.has("help") || modes::is_dry_run(program, side);
+        let has_separator = self.0.words.last().is_none_or(|last| last.text != "--");
+        (!is_harmless(&given) || is_harmless(&wanted))
+            && (wanted.options.iter()).all(|flag| has_flag(program, &given, flag))
+            && (given.has_separator || has_separator)
             && has_operands(program, &wanted, &given)
+    }
+
+    /// Whether a command that matches has no opposing flag and no operand beyond the pattern's.
+    ///
+    /// A pattern that ends at a subcommand leaves the operands open, unless it `is_bare`.
+    pub fn covers(&self, command: &Command, is_bare: bool) -> bool {
+        let program = family(self.0.program());
+        let (wanted, given) = self.sides(command);
+        let subcommand = given.subcommand();
+        let is_opposed = |own: &Flag| {
+            given.options.iter().any(|flag| {
+                let has_other_value = || {
+                    let differ = |(own, value)| !same_word(own, value);
+                    programs::same_option(program, subcommand, own.name, flag.name)
+                        && own.value.zip(flag.value).is_some_and(differ)
+                };
+                !wanted.has(flag.name)
+                    && programs::opposes(program, subcommand, own.name, flag.name)
+                    || wanted.values(own.name).count() == 1 && has_other_value()
+            })
+        };
+        let depth = subcommand_words(program, &wanted);
+        let own = &wanted.operands[depth..];
+        // The value of `-e` in `pip install -e .` says what is installed, as an operand would.
+        let names_subject = own.iter().any(|word| !word.may_be_value)
+            || program == "pip" && wanted.options.iter().any(|flag| flag.value.is_some());
+        let is_named = |operand: &Operand| {
+            let is_same = |word: &Operand| same_word(word.text, operand.text);
+            let is_inner = |word: &Operand| is_beneath(word.text, operand.text);
+            let leads_out = operand.text.contains("../") && !self.0.text().contains("../");
+            (wanted.operands.iter().any(is_same) || own.iter().any(is_inner)) && !leads_out
+        };
+        let mut further = given.operands.iter().skip(depth);
+        !wanted.options.iter().any(is_opposed)
+            && (!(names_subject || is_bare) || further.all(is_named))
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.matches(&other.0) && other.matches(&self.0)
+    }
+
+    /// Whether the command does what the pattern asks for, whichever runner starts it.
+    pub fn is_done_by(&self, command: &Command) -> bool {
+        let under_own_runner = || {
+            let script = script_of(&self.0)?;
+            let mut respelled = command.clone();
+            respelled.words.first_mut()?.text = self.0.program().to_owned();
+            (script_of(command) == Some(script)).then_some(respelled)
+        };
+        let is_same_job = self.matches(command)
+            || under_own_runner().is_some_and(|respelled| self.has_run(&respelled))
+            || self.tool().is_some_and(|tool| tool.matches(command));
+        // `uv run pytest --co` is idle by the flags of pytest.
+        let is_idle = |command: &Command| {
+            let (wanted, given) = (self.0.arguments(), command.arguments());
+            modes::is_idle(family(command.program()), &wanted, &given)
+        };
+        let inner = Self(command.clone());
+        is_same_job && !is_idle(command) && !inner.tool().is_some_and(|tool| is_idle(&tool.0))
+    }
+
+    /// Whether a command that runs the same script has the pattern's flags and further words.
+    fn has_run(&self, command: &Command) -> bool {
+        let (wanted, given) = (self.0.arguments(), command.arguments());
+        let program = self.0.program();
+        let words = wanted.leading().into_iter().filter(|&word| word != "run");
+        !command.is_dry_run()
+            && (wanted.options.iter()).all(|flag| has_flag(program, &given, flag))
+            && { words }.all(|word| given.leading().contains(&word))
+    }
+
+    /// A pattern such as `uv run pytest`, as its wrapper and the command that it starts.
+    pub fn unwrapped(&self) -> Option<(Self, Self)> {
+        let started = (!self.0.words.is_empty()).then(|| wrappers::inner(&self.0))?;
+        let Some(Inner::Words(inner)) = started.into_iter().next() else {
+            return None;
+        };
+        let outer = self
+            .0
+            .words
+            .get(..self.0.words.len().checked_sub(inner.len())?)?;
+        Some((
+            Self(Command::new(outer.to_vec())),
+            Self(Command::new(inner)),
+        ))
+    }
+
+    /// The `tsc` of `npx tsc`: the tool does the job, whichever package runner finds it.
+    fn tool(&self) -> Option<Self> {
+        let is_runner = listed(PACKAGE_RUNNERS, family(self.0.program()));
+        Some(is_runner.then(|| self.unwrapped())??.1)
+    }
+
+    /// The arguments of the pattern and of the command, in one spelling.
+    fn sides<'a>(&'a self, command: &'a Command) -> (Arguments<'a>, Arguments<'a>) {
+        let program = family(self.0.program());
+        let (mut wanted, mut given) = (self.0.arguments(), command.arguments());
+        spell_out(program, &mut given);
+        if wanted.leading() != ["run"] {
+            drop_run(program, &mut wanted);
+            drop_run(program, &mut given);
+        }
+        (wanted, given)
     }
 }
 
@@ -90,28 +197,60 @@ fn spell_out(program: &str, given: &mut Arguments) {
         ("git", ["branch", ..]) if given.has("d delete") && given.has("f force") => {
             given.options.push(flag("D"));
         }
+        ("git", ["checkout", paths @ ..]) if paths.iter().any(|path| git::is_path(path)) => {
+            given.has_separator = true;
+        }
         ("git", ["stash"]) => given.operands.push(operand("push")),
         ("yarn", []) if !given.has("version v") => given.operands.push(operand("install")),
         _ => {}
     }
 }
 
-/// `npm test` is `npm run test`, and `pnpm lint` is `pnpm run lint`.
-fn drop_run<'a>(program: &str, wanted: &mut Arguments<'a>, given: &mut Arguments<'a>) {
-    let is_script = |name: &str| match program {
-        "npm" => matches!(name, "test" | "start"),
-        "pnpm" | "yarn" => !matches!(name, "install" | "add" | "publish" | "remove" | "update"),
+/// Whether `PROGRAM NAME` is short for `PROGRAM run NAME`.
+fn may_omit_run(program: &str, name: &str) -> bool {
+    match program {
+        "npm" => listed("test start stop restart", name),
+        "bun" if listed("test build", name) => false,
+        "pnpm" | "yarn" | "bun" | "composer" => !listed(PACKAGE_VERBS, name),
+        "turbo" | "mise" => !listed("install use exec prune", name),
         _ => false,
-    };
-    let runs_script =
-        |side: &Arguments| matches!(side.leading()[..], ["run", name, ..] if is_script(name));
-    if wanted.leading() != ["run"] {
-        for side in [wanted, given] {
-            if runs_script(side) {
-                side.operands.remove(0);
-            }
-        }
     }
+}
+
+fn drop_run(program: &str, side: &mut Arguments) {
+    if matches!(side.leading()[..], ["run" | "run-script", name, ..] if may_omit_run(program, name))
+    {
+        side.operands.remove(0);
+    }
+}
+
+/// The script of package.json that the command runs.
+fn script_of(command: &Command) -> Option<&str> {
+    let program = family(command.program());
+    let operands = listed("npm pnpm yarn bun", program).then(|| command.arguments().leading())?;
+    match operands[..] {
+        ["run" | "run-script", name, ..] => Some(name),
+        [name, ..] => may_omit_run(program, name).then_some(name),
+        [] => None,
+    }
+}
+
+/// How many of a pattern's operands are subcommands, whose order matters.
+fn subcommand_words(program: &str, wanted: &Arguments) -> usize {
+    let is_subcommand =
+        |word: &&Operand| !word.may_be_value && !word.text.contains(['/', '.', '*']);
+    let words = wanted.operands.iter().take_while(is_subcommand).count();
+    words.min(programs::subcommand_depth(program, &wanted.leading()))
+}
+
+/// Whether `path` is inside `folder`, and cannot lead out of it.
+fn is_beneath(folder: &str, path: &str) -> bool {
+    let (folder, path) = (
+        folder.trim_start_matches("./"),
+        path.trim_start_matches("./"),
+    );
+    let rest = path.strip_prefix(folder.trim_end_matches('/'));
+    rest.is_some_and(|rest| rest.starts_with('/') && !rest.ends_with("..")) && folder != "/"
 }
 
 fn has_flag(program: &str, given: &Arguments, wanted: &Flag) -> bool {
@@ -129,7 +268,7 @@ fn has_flag(program: &str, given: &Arguments, wanted: &Flag) -> bool {
 }
 
 fn has_operands(program: &str, wanted: &Arguments, given: &Arguments) -> bool {
-    let depth = programs::subcommand_depth(program, wanted.subcommand()).unwrap_or(usize::MAX);
+    let depth = programs::subcommand_depth(program, &wanted.leading());
     let mut rest = given.operands.iter();
     wanted.operands.iter().enumerate().all(|(place, word)| {
         let is_same = |operand: &Operand| {
@@ -170,5 +309,15 @@ fn same_word(wanted: &str, given: &str) -> bool {
             .strip_prefix(head)
             .is_some_and(|rest| rest.ends_with(tail)),
         _ => plain(wanted) == plain(given),
+    }
+}
+
+impl Pattern {
+    /// Text that a line must hold to run the program.
+    pub fn needle(&self) -> &str {
+        match family(self.0.program()) {
+            "python" => "py",
+            program => program,
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! What is known about the options of common programs.
 
+use super::Command;
 use crate::sys::words::listed;
 
 /// Options that take a value, by program, or by program and subcommand.
@@ -22,6 +23,7 @@ const VALUED: &[(&str, &str)] = &[
     ("git checkout", "-b -B --orphan"),
     ("git switch", "-c -C --create --orphan"),
     ("git restore", "-s --source"),
+    ("git worktree", "-b -B --reason"),
     ("git clean", "-e --exclude"),
     ("git log", "-n -S -G --grep --author --since --until"),
     ("git grep", "-e -f -A -B -C"),
@@ -80,7 +82,24 @@ const VALUED: &[(&str, &str)] = &[
         "find",
         "-name -iname -path -regex -type -maxdepth -mindepth -mtime -mmin -size -newer -user -perm",
     ),
+    ("just", "-f -d --justfile --working-directory"),
+    ("task", "-t -d --taskfile --dir"),
+    ("cat", ""),
+    ("head", "-n -c --lines --bytes"),
+    ("tail", "-n -c --lines --bytes"),
+    ("awk", "-F -v -f"),
+    ("jq", "-f --indent"),
+    (
+        "grep",
+        "-e -f -A -B -C -m -d --regexp --file --include --exclude --exclude-dir --max-count",
+    ),
+    (
+        "rg",
+        "-e -f -A -B -C -m -g -t -T -r -M -j --regexp --file --glob --iglob --type --type-not \
+        --replace --max-count --max-depth --context --sort --color",
+    ),
     ("uvx", "-p --with --from --python"),
+    ("env", "-u -C -S --unset --chdir"),
     ("rm", ""),
     ("tee", ""),
     ("cp", "-t -S --target-directory"),
@@ -120,9 +139,18 @@ const SYNONYMS: &[(&str, &str)] = &[
         "u=include-untracked a=all k=keep-index p=patch",
     ),
     ("git restore", "S=staged W=worktree s=source p=patch"),
-    ("git rm", "f=force"),
-    ("git mv", "f=force"),
-    ("git worktree", "f=force"),
+    ("git rm", "f=force n=dry-run"),
+    ("git mv", "f=force n=dry-run"),
+    ("git worktree", "f=force n=dry-run"),
+    ("git prune", "n=dry-run"),
+    ("git remote", "n=dry-run"),
+    ("git reflog", "n=dry-run"),
+    ("make", "n=dry-run=recon"),
+    ("just", "n=dry-run"),
+    ("task", "n=dry-run"),
+    ("gradle", "m=dry-run"),
+    ("rsync", "n=dry-run"),
+    ("ansible-playbook", "C=check=dry-run"),
     ("git cherry-pick", "n=no-commit"),
     ("git revert", "n=no-commit"),
     ("rm", "r=R=recursive f=force"),
@@ -160,6 +188,40 @@ const SUBCOMMAND_ALIASES: &[(&str, &str)] = &[
     ("rails", "generate=g console=c server=s destroy=d"),
 ];
 
+/// Options that undo the one before the `/`, by program and subcommand.
+const OPPOSITES: &[(&str, &str)] = &[
+    ("git push", "force-with-lease/force force-if-includes/force"),
+    ("git restore", "staged/worktree"),
+    ("git reset", "soft/hard mixed/hard keep/hard merge/hard"),
+    ("git branch", "delete/D delete/force"),
+    ("git clean", "X/x"),
+    ("git pull", "ff-only/no-ff ff-only/ff"),
+    ("git merge", "ff-only/no-ff ff-only/ff no-ff/ff"),
+    ("npm", "save-dev/save-prod save-dev/global"),
+    ("pnpm", "save-dev/save-prod save-dev/global"),
+    ("kubectl", "namespace/all-namespaces"),
+    ("rm", "i/force"),
+];
+
+/// Options that name the folder in which a program acts.
+const FOLDER_OPTIONS: &[(&str, &str)] = &[
+    ("git", "C work-tree"),
+    ("make", "C directory"),
+    ("go", "C"),
+    ("cargo", "C manifest-path"),
+    ("npm", "C prefix"),
+    ("pnpm", "C dir"),
+    ("yarn", "cwd"),
+    ("bun", "cwd"),
+    ("uv", "directory"),
+    ("poetry", "C directory"),
+    ("just", "d working-directory"),
+    ("task", "d dir"),
+    ("gradle", "p project-dir"),
+    ("terraform", "chdir"),
+    ("env", "C chdir"),
+];
+
 /// Options that take no value in any program.
 const SWITCHES: &str =
     "--debug --verbose --quiet --silent --dry-run --yes --force --json --all --offline";
@@ -167,8 +229,10 @@ const SWITCHES: &str =
 const ONE_DASH: &str = "find go gofmt terraform tofu terragrunt packer java javac mvn xcodebuild \
     swiftc openssl ffmpeg gcc clang dotnet";
 /// Programs that take a list of files or targets in any order.
-const OPERANDS_ONLY: &str =
-    "rm cp mv cat chmod chown touch mkdir kill killall pkill make mvn gradle rake rails";
+const OPERANDS_ONLY: &str = "rm cp mv cat chmod chown touch mkdir kill killall pkill make mvn gradle rake rails \
+    task just turbo";
+/// Subcommands that are followed by the names of things.
+const LAST_VERBS: &str = "install add uninstall remove rm rmi delete kill stop restart";
 /// Subcommands whose next word is a subcommand too.
 const GIT_GROUPS: &str =
     "stash remote worktree submodule bisect notes reflog lfs sparse-checkout flow";
@@ -183,6 +247,9 @@ pub fn family(program: &str) -> &str {
         "yarnpkg" => "yarn",
         "bundler" => "bundle",
         "gsed" => "sed",
+        "gmake" => "make",
+        "gawk" => "awk",
+        "egrep" | "fgrep" => "grep",
         "composer.phar" => "composer",
         _ => program,
     }
@@ -238,6 +305,34 @@ pub fn same_option(program: &str, subcommand: Option<&str>, one: &str, other: &s
     one == other || entries(SYNONYMS, program, subcommand).any(|list| grouped(list, one, other))
 }
 
+/// Whether `given` undoes `wanted`, as `--no-rebase` does `--rebase`.
+pub fn opposes(program: &str, subcommand: Option<&str>, wanted: &str, given: &str) -> bool {
+    let same = |one: &str, other: &str| same_option(program, subcommand, one, other);
+    let negates = |no: &str, yes| no.strip_prefix("no-").is_some_and(|name| same(name, yes));
+    let mut pairs = entries(OPPOSITES, program, subcommand)
+        .flat_map(|list| list.split(' ').filter_map(|pair| pair.split_once('/')));
+    negates(given, wanted)
+        || negates(wanted, given)
+        || pairs.any(|(first, second)| same(first, wanted) && same(second, given))
+}
+
+/// The folders that the command's options lead through, in order.
+pub fn folders(command: &Command) -> Vec<String> {
+    let program = family(command.program());
+    let Some(names) = entries(FOLDER_OPTIONS, program, None).next() else {
+        return Vec::new();
+    };
+    let mut given = command.arguments();
+    // After these programs' first operand, the same letters mean something else.
+    if listed("git env", program) {
+        given.options.truncate(given.before_subcommand);
+    }
+    let folders = given.values(names);
+    folders
+        .map(|folder| folder.trim_end_matches("Cargo.toml").to_owned())
+        .collect()
+}
+
 pub fn same_subcommand(program: &str, one: &str, other: &str) -> bool {
     one == other || entries(SUBCOMMAND_ALIASES, program, None).any(|list| grouped(list, one, other))
 }
@@ -253,12 +348,14 @@ pub fn clusters_options(program: &str) -> bool {
     !listed(ONE_DASH, program)
 }
 
-/// How many leading operands are subcommands, whose order matters. `None` means all of them.
-pub fn subcommand_depth(program: &str, subcommand: Option<&str>) -> Option<usize> {
-    match subcommand {
-        _ if listed(OPERANDS_ONLY, program) => Some(0),
-        Some(verb) if program == "git" => Some(if listed(GIT_GROUPS, verb) { 2 } else { 1 }),
-        Some("install" | "add") => Some(1),
-        _ => None,
+/// At most how many of these operands are subcommands.
+pub fn subcommand_depth(program: &str, operands: &[&str]) -> usize {
+    match operands {
+        _ if listed(OPERANDS_ONLY, program) => 0,
+        [verb, ..] if program == "git" => 1 + usize::from(listed(GIT_GROUPS, verb)),
+        ["delete" | "get", ..] if program == "kubectl" => 2,
+        _ => (operands.iter())
+            .position(|word| listed(LAST_VERBS, word))
+            .map_or(usize::MAX, |last| last + 1),
     }
 }

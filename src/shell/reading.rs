@@ -22,6 +22,8 @@ pub fn script(text: &str, with_uncalled_functions: bool) -> Script {
         script: Script::default(),
         folder: Some(PathBuf::new()),
         known: None,
+        exported: Vec::new(),
+        wrapper: None,
         written: FxHashMap::default(),
         depth: 0,
         work: 0,
@@ -40,6 +42,10 @@ pub struct Shared {
     pub folder: Option<PathBuf>,
     /// The latest command known to have succeeded at this point.
     pub known: Option<usize>,
+    /// The `NAME=value` settings that every command gets from here on.
+    pub exported: Vec<String>,
+    /// The command, such as `sh -c`, whose script is being read.
+    pub wrapper: Option<usize>,
     /// The text of the files that the line has written, by name, in case it goes on to run one.
     pub written: FxHashMap<String, String>,
     pub depth: usize,

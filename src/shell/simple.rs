@@ -1,5 +1,6 @@
 //! One stage of a pipeline: its words, its redirects and what it starts.
 
+use std::mem::replace;
 use std::path::PathBuf;
 
 use tree_sitter::Node;
@@ -7,11 +8,18 @@ use tree_sitter::Node;
 use super::chain::{Stage, children};
 use super::walk::{Flow, Walker};
 use super::wrappers::{self, Inner};
-use super::{Command, Redirect, Word, output};
+use super::{Command, Redirect, Shown, Word, output, programs};
 use crate::sys::paths;
 
 impl<'t> Walker<'t, '_> {
-    pub(super) fn stage(&mut self, stage: &Stage<'t>, input: Option<String>) -> Flow {
+    /// `pipeline_start` is the place of the first command in the stage's pipeline.
+    pub(super) fn stage(
+        &mut self,
+        stage: &Stage<'t>,
+        input: Option<String>,
+        pipeline_start: usize,
+    ) -> Flow {
+        let first = self.shared.script.commands.len();
         let Some(place) = stage.body.or(stage.redirects.first().copied()) else {
             return Flow::default();
         };
@@ -19,6 +27,9 @@ impl<'t> Walker<'t, '_> {
             line: self.first_row + place.start_position().row + 1,
             folder: self.shared.folder.clone(),
             input,
+            environment: self.shared.exported.clone(),
+            wrapper: self.shared.wrapper,
+            fed_by: pipeline_start..first,
             ..Command::default()
         };
         let simple = stage.body.filter(|body| body.kind() == "command");
@@ -59,6 +70,7 @@ impl<'t> Walker<'t, '_> {
             .iter_mut()
             .rfind(|redirect| redirect.text.is_some())
         {
+            self.shared.script.limit_shown(first, Shown::Hidden);
             last.text = flow.output.replace(String::new());
             if let Some(text) = last
                 .text
@@ -72,7 +84,9 @@ impl<'t> Walker<'t, '_> {
             }
         }
         if !redirects.is_empty() {
+            let fed_by = pipeline_start..self.shared.script.commands.len();
             self.shared.script.commands.push(Command {
+                fed_by,
                 line,
                 folder,
                 redirects,
@@ -107,6 +121,7 @@ impl<'t> Walker<'t, '_> {
         let is_descriptor = operator == ">&" && target.text.parse::<u8>().is_ok();
         if operator == "<" {
             command.input = self.heredoc(&target, node.start_position().row);
+            command.input_file = command.input.is_none().then_some(target);
         } else if operator.contains('>') && !is_descriptor {
             let is_output = field("descriptor")
                 .iter()
@@ -128,6 +143,9 @@ impl<'t> Walker<'t, '_> {
             return Flow::default();
         }
         self.note_builtin(&command);
+        for folder in programs::folders(&command) {
+            command.folder = enter(command.folder.as_ref(), &Word::known(folder));
+        }
         let exits = matches!(command.program(), "exit" | "return");
         let mut flow = Flow {
             output: output::of(&command),
@@ -157,12 +175,12 @@ impl<'t> Walker<'t, '_> {
             folder: command.folder.clone(),
             input: command.input.clone().filter(|_| !inner.is_empty()),
             launcher: Some(command.program().to_owned()),
-            environment: command
-                .words
-                .iter()
-                .filter(|word| command.program() == "env" && word.text.contains('='))
-                .map(|word| word.text.clone())
+            environment: (command.environment.iter().cloned())
+                .chain(wrappers::settings(&command))
                 .collect(),
+            input_file: command.input_file.clone(),
+            fed_by: command.fed_by.clone(),
+            wrapper: Some(self.shared.script.commands.len()),
             ..Command::default()
         };
         command.after = self.shared.known.replace(self.shared.script.commands.len());
@@ -181,8 +199,14 @@ impl<'t> Walker<'t, '_> {
                     })
                 }
                 Inner::Script(text) => {
-                    self.shared.read(&text, launched.line - 1, None);
-                    self.shared.folder.clone_from(&launched.folder);
+                    let shared = &mut *self.shared;
+                    let outer = (
+                        replace(&mut shared.folder, launched.folder.clone()),
+                        replace(&mut shared.exported, launched.environment.clone()),
+                        replace(&mut shared.wrapper, launched.wrapper),
+                    );
+                    shared.read(&text, launched.line - 1, None);
+                    (shared.folder, shared.exported, shared.wrapper) = outer;
                 }
             }
         }

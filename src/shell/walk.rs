@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::Word;
 use super::chain::{self, Joint, Stage, children};
 use super::heredocs::Heredoc;
 use super::reading::Shared;
+use super::{Shown, Word};
 
 const MAX_LOOP_VALUES: usize = 32;
 
@@ -64,7 +64,9 @@ impl<'t, 's> Walker<'t, 's> {
     /// Walks a node whose `cd` and success mean nothing to what follows.
     pub(super) fn subshell(&mut self, node: Node<'t>) -> Flow {
         let outer = (self.shared.folder.clone(), self.shared.known);
+        let first = self.shared.script.commands.len();
         let flow = self.sequence(&children(node), None);
+        self.shared.script.limit_shown(first, Shown::Hidden);
         (self.shared.folder, self.shared.known) = outer;
         flow
     }
@@ -150,11 +152,14 @@ impl<'t, 's> Walker<'t, 's> {
             output: input,
             exits: false,
         };
+        let first = self.shared.script.commands.len();
         for stage in stages {
             if !self.pipefail {
                 self.shared.known = start;
             }
-            flow = self.stage(stage, flow.output);
+            let next = self.shared.script.commands.len();
+            flow = self.stage(stage, flow.output, first);
+            self.shared.script.pipe(first..next);
         }
         flow
     }
@@ -179,7 +184,15 @@ impl<'t, 's> Walker<'t, 's> {
             "variable_assignments" | "declaration_command" => {
                 for part in parts {
                     match part.kind() {
-                        "variable_assignment" => self.assign(part),
+                        "variable_assignment" => {
+                            self.assign(part);
+                            if self.source(node).starts_with("export")
+                                && self.shared.exported.len() < 64
+                            {
+                                let setting = crate::sys::words::head(self.source(part));
+                                self.shared.exported.push(setting.replace(['"', '\''], ""));
+                            }
+                        }
                         _ => drop(self.word(part)),
                     }
                 }

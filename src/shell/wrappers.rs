@@ -45,6 +45,9 @@ const WRAPPERS: &[(&str, &str, usize)] = &[
     ("cross-env", "", 0),
     ("dotenv", "-e -c -v -f", 0),
     ("corepack", "", 0),
+    ("rtk proxy", "", 0),
+    ("rtk", "", 0),
+    ("devbox run", "", 0),
     ("xcrun", "--sdk -sdk --toolchain", 0),
     ("fvm", "", 0),
     ("npx", "-p --package -w --workspace", 0),
@@ -113,6 +116,11 @@ pub fn inner(command: &Command) -> Vec<Inner> {
         "env" if rest.first().is_some_and(|word| word.text == "-S") => script(&joined(&rest[1..])),
         "command" if rest.first().is_some_and(|word| listed("-v -V", &word.text)) => Vec::new(),
         "source" | "." | "php" => words(after_options(rest, "-d -r")),
+        "nix" => words(
+            rest.splitn(2, |word| listed("-c --command", &word.text))
+                .nth(1)
+                .unwrap_or_default(),
+        ),
         "find" => find(rest),
         "python" => python(rest),
         "mise" | "op" | "aws-vault" | "doppler" => words(
@@ -130,6 +138,15 @@ pub fn inner(command: &Command) -> Vec<Inner> {
         },
         _ => wrapped(command, program),
     }
+}
+
+/// The `NAME=value` words that a wrapper such as `env` hands to its command.
+pub fn settings(command: &Command) -> impl Iterator<Item = String> {
+    let is_setter = listed("env cross-env sudo", command.program());
+    let words = command.words[1..].iter().filter(move |_| is_setter);
+    words
+        .filter(|word| word.text.contains('=') && !word.text.starts_with('-'))
+        .map(|word| word.text.clone())
 }
 
 fn wrapped(command: &Command, program: &str) -> Vec<Inner> {

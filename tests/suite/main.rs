@@ -10,5 +10,6 @@ mod log;
 mod readers;
 mod remind;
 mod setup;
+mod shell;
 mod ship;
 mod trust;

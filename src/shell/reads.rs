@@ -1,0 +1,74 @@
+//! The files whose text a command prints or searches.
+
+use super::{Command, family};
+use crate::sys::words::listed;
+
+/// Programs that print their operands, whole or in part.
+const PRINTERS: &str = "cat bat batcat tac nl head tail less more most view strings xxd od hexdump \
+    base64 sort uniq cut paste column fold rev diff cmp comm zcat pr Get-Content gc";
+/// Programs whose first operand is a pattern or a script, unless an option gives that.
+const FILTERS: &str = "sed awk jq yq";
+const SEARCHERS: &str = "grep rg ag ack ugrep";
+/// With these, a search prints names or counts, and no text.
+const NAMES_ONLY: &str = "l L c q quiet count files files-with-matches files-without-match";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Read<'a> {
+    /// As it is written. A search may name a folder.
+    pub path: &'a str,
+    pub is_search: bool,
+}
+
+/// A quick look, to spare a parse: false only when the line prints no file.
+pub fn are_possible(line: &str) -> bool {
+    let mut words = line.split(|sign: char| !sign.is_ascii_alphanumeric() && sign != '-');
+    line.contains('<') || words.any(|word| is_reader(family(word)))
+}
+
+fn is_reader(program: &str) -> bool {
+    [PRINTERS, FILTERS, SEARCHERS, "git dd"]
+        .iter()
+        .any(|list| listed(list, program))
+}
+
+pub fn of(command: &Command) -> Vec<Read<'_>> {
+    let program = family(command.program());
+    if !is_reader(program) && !listed("tee tr xargs", program) {
+        return Vec::new();
+    }
+    let given = command.arguments();
+    let operands = given.leading();
+    let after_pattern = |operands: &[_]| {
+        let is_given = given.has("e f regexp expression file");
+        usize::from(!is_given).min(operands.len())
+    };
+    let is_search =
+        listed(SEARCHERS, program) || program == "git" && operands.first() == Some(&"grep");
+    let mut paths: Vec<&str> = match (program, &operands[..]) {
+        _ if is_search && given.has(NAMES_ONLY) => return Vec::new(),
+        ("sed" | "yq", _) if given.has("i in-place inplace") => return Vec::new(),
+        ("git", ["grep", rest @ ..]) => rest[after_pattern(rest)..].to_vec(),
+        ("git", ["show" | "cat-file", objects @ ..]) => {
+            let files = objects.iter().filter_map(|object| object.split_once(':'));
+            files.map(|(_, path)| path).collect()
+        }
+        ("git", ["blame", .., path]) => vec![path],
+        ("git", ["diff" | "log", rest @ ..]) if operands[0] == "diff" || given.has("p patch") => {
+            match given.has("stat numstat name-only name-status quiet") {
+                true => Vec::new(),
+                false => rest.to_vec(),
+            }
+        }
+        ("dd", _) if !operands.iter().any(|word| word.starts_with("of=")) => {
+            let inputs = operands.iter().filter_map(|word| word.strip_prefix("if="));
+            inputs.collect()
+        }
+        ("git" | "dd" | "tee" | "tr" | "xargs", _) => Vec::new(),
+        (_, all) if listed(PRINTERS, program) => all.to_vec(),
+        (_, all) => all[after_pattern(all)..].to_vec(),
+    };
+    paths.extend(command.input_file.iter().map(|file| file.text.as_str()));
+    paths.retain(|path| !matches!(*path, "" | "-"));
+    let read = |path| Read { path, is_search };
+    paths.into_iter().map(read).collect()
+}
