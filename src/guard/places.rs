@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
+use crate::manifest::PACKAGES;
 use crate::sys::words::listed;
 use crate::sys::{glob, paths};
 
 /// A walk ends after this many files.
 pub const MAX_FILES: usize = 1_000_000;
 const NEVER_ENTERED: &str = ".git node_modules .venv __pycache__";
-const PACKAGE_MARKS: &str = "package.json Cargo.toml pyproject.toml requirements.txt go.mod \
-    Gemfile pubspec.yaml composer.json pom.xml build.gradle build.gradle.kts Package.swift";
 
 /// The files beneath `folder` that git does not ignore, as paths from `root`. Links are not followed.
 pub fn files_under(root: &Path, folder: &str) -> impl Iterator<Item = String> + use<> {
@@ -87,9 +86,9 @@ pub fn is_in_scope(scope: &[String], place: &str) -> bool {
 /// but not `web/**` when `web` has a manifest of its own.
 pub fn package_holds(root: &Path, scope: &[String], folder: &str) -> bool {
     let is_package = |inner: &Path| {
-        PACKAGE_MARKS
-            .split(' ')
-            .any(|name| root.join(inner).join(name).exists())
+        PACKAGES
+            .iter()
+            .any(|package| root.join(inner).join(package.file).exists())
     };
     let holds = |pattern: &String| {
         let mut between = Path::new(fixed_folder(pattern))

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::archived::Archives;
-use super::entry::{self, Entry, STRIKE};
+use super::entry::{Entry, STRIKE};
 use super::outline;
 use super::parse::{Log, archive_entries};
 use crate::agent::instructions::{AGENTS_FILES, CLAUDE_FILES, LOCAL_FILE};

@@ -1,5 +1,6 @@
 //! Files that hold commands: shell scripts, Makefiles, Dockerfiles and CI pipelines.
 
+use super::Parsed;
 use super::entries::{self, ITEM};
 use super::facts::Facts;
 use crate::sys::words::listed;
@@ -10,9 +11,9 @@ const COMMAND_KEYS: &str = "run script before_script after_script before_install
 
 const CONDITIONALS: &str = "ifeq ifneq ifdef ifndef else endif";
 
-pub fn shell_script(text: &str, facts: &mut Facts) -> Option<()> {
+pub fn shell_script(text: &str, facts: &mut Facts) -> Parsed {
     facts.script(text, 1);
-    Some(())
+    Ok(())
 }
 
 /// Each line joined with those that a backslash continues it on, and its number.
@@ -28,7 +29,7 @@ fn logical_lines(text: &str) -> Vec<(String, usize)> {
     lines
 }
 
-pub fn recipes(text: &str, facts: &mut Facts) -> Option<()> {
+pub fn recipes(text: &str, facts: &mut Facts) -> Parsed {
     let mut in_rule = true;
     for (line, number) in logical_lines(text) {
         if in_rule && line.starts_with([' ', '\t']) {
@@ -48,10 +49,10 @@ pub fn recipes(text: &str, facts: &mut Facts) -> Option<()> {
             in_rule = line.contains(':') && !line.contains(":=");
         }
     }
-    Some(())
+    Ok(())
 }
 
-pub fn procfile(text: &str, facts: &mut Facts) -> Option<()> {
+pub fn procfile(text: &str, facts: &mut Facts) -> Parsed {
     for (line, number) in text
         .lines()
         .zip(1..)
@@ -62,10 +63,10 @@ pub fn procfile(text: &str, facts: &mut Facts) -> Option<()> {
             number,
         );
     }
-    Some(())
+    Ok(())
 }
 
-pub fn dockerfile(text: &str, facts: &mut Facts) -> Option<()> {
+pub fn dockerfile(text: &str, facts: &mut Facts) -> Parsed {
     let mut lines = logical_lines(text).into_iter();
     while let Some((line, number)) = lines.next() {
         let Some((instruction, mut rest)) = line.trim_start().split_once([' ', '\t']) else {
@@ -102,10 +103,10 @@ pub fn dockerfile(text: &str, facts: &mut Facts) -> Option<()> {
             _ => {}
         }
     }
-    Some(())
+    Ok(())
 }
 
-pub fn pipeline(text: &str, facts: &mut Facts) -> Option<()> {
+pub fn pipeline(text: &str, facts: &mut Facts) -> Parsed {
     entries::yaml(text, &mut |entry| match (entry.path, entry.value) {
         ([.., "with" | "env" | "inputs" | "paths" | "matrix", _], _) | (_, None) => {}
         ([.., key] | [.., key, ITEM], Some(script)) if listed(COMMAND_KEYS, key) => {

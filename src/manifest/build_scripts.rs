@@ -1,14 +1,16 @@
 //! Manifests that are programs: Gradle scripts, Gemfiles, Podfiles, `Package.swift`, `setup.py` and stylesheets.
 
+use super::Parsed;
 use super::facts::Facts;
+use super::range::Dialect::Exact;
 use crate::source::Language;
 use crate::source::lexer;
 use crate::source::lexer::{Kind, Token};
-use crate::store::ecosystem::Ecosystem::{JavaScript, Jvm, Python, Ruby, Swift};
+use crate::store::ecosystem::Ecosystem::{JavaScript, Jvm, Ruby, Swift};
 use crate::sys::words::listed;
 
 /// The string that the name at the head of `tokens` is called with, with or without brackets or a colon.
-fn argument<'a>(tokens: &[Token<'a>]) -> Option<Token<'a>> {
+pub(super) fn argument<'a>(tokens: &[Token<'a>]) -> Option<Token<'a>> {
     tokens
         .iter()
         .skip(1)
@@ -24,38 +26,52 @@ fn calls<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = (&'a str, Token<'a>)>
     names.filter_map(|at| Some((tokens[at].text, argument(&tokens[at..])?)))
 }
 
-pub fn gems_and_pods(text: &str, facts: &mut Facts) -> Option<()> {
-    for (call, name) in calls(&lexer::tokens(Language::Ruby, text)) {
-        match call {
+pub fn gems_and_pods(text: &str, facts: &mut Facts) -> Parsed {
+    let tokens = lexer::tokens(Language::Ruby, text);
+    for (at, call) in tokens
+        .iter()
+        .enumerate()
+        .filter(|(_, token)| token.is_name())
+    {
+        let Some(name) = argument(&tokens[at..]) else {
+            continue;
+        };
+        // The strings that come before any option: `gem "rails", "~> 8.0", ">= 8.0.1"`.
+        let ranges = || {
+            let arguments = tokens[at + 1..]
+                .iter()
+                .take_while(|token| token.kind == Kind::Text || token.is(",") || token.is("("));
+            let strings = arguments.filter(|token| token.kind == Kind::Text).skip(1);
+            strings
+                .map(|token| token.text)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        match call.text {
             "gem" | "add_dependency" | "add_runtime_dependency" | "add_development_dependency" => {
-                facts.dependency(Ruby, name.text, name.line)
+                facts.dependency(Ruby, name.text, name.line);
+                facts.pin(name.text, &ranges(), Exact);
             }
-            "pod" => facts.dependency(Swift, name.text.split('/').next().unwrap_or(""), name.line),
+            "ruby" => facts.pin("ruby", name.text, Exact),
+            "pod" | "dependency" => {
+                facts.dependency(Swift, name.text.split('/').next().unwrap_or(""), name.line)
+            }
             _ => {}
         }
     }
-    Some(())
+    Ok(())
 }
 
-pub fn podspec(text: &str, facts: &mut Facts) -> Option<()> {
-    for (_, name) in
-        calls(&lexer::tokens(Language::Ruby, text)).filter(|(call, _)| *call == "dependency")
-    {
-        facts.dependency(Swift, name.text.split('/').next().unwrap_or(""), name.line);
-    }
-    Some(())
-}
-
-pub fn swift_package(text: &str, facts: &mut Facts) -> Option<()> {
+pub fn swift_package(text: &str, facts: &mut Facts) -> Parsed {
     for (label, name) in calls(&lexer::tokens(Language::Swift, text)) {
         if label == "url" || label == "package" {
             facts.dependency(Swift, name.text, name.line);
         }
     }
-    Some(())
+    Ok(())
 }
 
-pub fn setup_py(text: &str, facts: &mut Facts) -> Option<()> {
+pub fn setup_py(text: &str, facts: &mut Facts) -> Parsed {
     let tokens = lexer::tokens(Language::Python, text);
     // How many brackets are open, inside a value that lists requirements.
     let mut depth: Option<usize> = None;
@@ -69,17 +85,15 @@ pub fn setup_py(text: &str, facts: &mut Facts) -> Option<()> {
             (Kind::Mark, "]" | "}" | ")", Some(open)) => {
                 depth = open.checked_sub(1).filter(|&open| open > 0)
             }
-            (Kind::Text, name, Some(1..)) if !next_is(":") => {
-                facts.dependency(Python, name, token.line)
-            }
+            (Kind::Text, name, Some(1..)) if !next_is(":") => facts.requirement(name, token.line),
             _ => {}
         }
     }
-    Some(())
+    Ok(())
 }
 
 /// The packages that a stylesheet pulls in.
-pub fn stylesheet(text: &str, facts: &mut Facts) -> Option<()> {
+pub fn stylesheet(text: &str, facts: &mut Facts) -> Parsed {
     let tokens = lexer::tokens(Language::Java, text);
     for rule in tokens.windows(3).filter(|rule| rule[0].is("@")) {
         if rule[1].is("tailwind") {
@@ -92,10 +106,10 @@ pub fn stylesheet(text: &str, facts: &mut Facts) -> Option<()> {
             );
         }
     }
-    Some(())
+    Ok(())
 }
 
-pub fn gradle(text: &str, facts: &mut Facts) -> Option<()> {
+pub fn gradle(text: &str, facts: &mut Facts) -> Parsed {
     let tokens = lexer::tokens(Language::Groovy, text);
     for line in tokens.chunk_by(|one, next| one.line == next.line) {
         // What follows these takes a dependency away.
@@ -105,8 +119,38 @@ pub fn gradle(text: &str, facts: &mut Facts) -> Option<()> {
             })
             .next();
         gradle_line(kept.unwrap_or_default(), facts);
+        gradle_versions(line, facts);
     }
-    Some(())
+    Ok(())
+}
+
+fn gradle_versions(line: &[Token], facts: &mut Facts) {
+    let strings: Vec<&str> = line
+        .iter()
+        .filter(|token| token.kind == Kind::Text)
+        .map(|token| token.text)
+        .collect();
+    let has = |name| line.iter().any(|token| token.is(name));
+    let java = line
+        .windows(3)
+        .find_map(|run| match (run[0].text, run[2].text) {
+            ("JavaVersion", constant) => constant.strip_prefix("VERSION_"),
+            ("jvmToolchain", number) => Some(number),
+            ("of", number) if has("JavaLanguageVersion") => Some(number),
+            _ => None,
+        });
+    match (java, &strings[..]) {
+        (Some(number), _) => facts.pin("java", &number.replace('_', "."), Exact),
+        (_, [version]) if line[0].is("version") => facts.own("version", version),
+        (_, ["jvm", version]) if has("kotlin") => facts.pin("kotlin", version, Exact),
+        (_, [plugin, version]) if has("version") => facts.pin(plugin, version, Exact),
+        (_, [coordinates]) => {
+            if let [_, artifact, version] = coordinates.split(':').collect::<Vec<_>>()[..] {
+                facts.pin(artifact, version, Exact);
+            }
+        }
+        _ => {}
+    }
 }
 
 fn gradle_line(tokens: &[Token], facts: &mut Facts) {

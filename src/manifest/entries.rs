@@ -1,12 +1,16 @@
 //! JSON, TOML and YAML, each read as a series of keys and values with their lines.
 
-use serde_json::Value;
+use jsonc_parser::ParseOptions;
+use jsonc_parser::ast::Value;
+use jsonc_parser::common::Ranged;
 use toml::de::{DeTable, DeValue};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
+use super::{Parsed, SyntaxError};
+
 /// Deeper values are passed over.
-pub const MAX_DEPTH: usize = 24;
+const MAX_DEPTH: usize = 24;
 /// Stands in a path for an item of a list.
 pub const ITEM: &str = "-";
 
@@ -19,7 +23,7 @@ pub struct Entry<'a> {
 
 pub type Visitor<'v> = &'v mut dyn FnMut(Entry<'_>);
 
-/// Turns rising offsets into lines without counting from the top each time.
+/// Turns offsets into lines without counting from the top each time.
 pub struct Lines(Vec<usize>);
 
 impl Lines {
@@ -32,57 +36,67 @@ impl Lines {
     }
 }
 
-/// Each of these returns `None` when the text does not parse.
-pub fn json(text: &str, visit: Visitor) -> Option<()> {
-    use crate::source::{Language, lexer};
-    let value: Value = serde_json::from_str(text).ok()?;
-    let tokens = lexer::tokens(Language::TypeScript, text);
-    let keys = tokens.windows(2).filter(|pair| pair[1].is(":"));
-    json_value(
-        &value,
-        &mut Vec::new(),
-        1,
-        &mut keys.map(|pair| pair[0].line),
-        visit,
-    );
-    Some(())
+/// JSON that may have comments and trailing commas if `is_loose`.
+pub fn json(text: &str, is_loose: bool, visit: Visitor) -> Parsed {
+    let options = ParseOptions {
+        allow_comments: is_loose,
+        allow_trailing_commas: is_loose,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        ..ParseOptions::default()
+    };
+    let lines = Lines::of(text);
+    let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &options);
+    let parsed = parsed.map_err(|error| SyntaxError {
+        line: lines.at(error.range().start),
+        message: error.kind().to_string(),
+    })?;
+    if let Some(root) = &parsed.value {
+        json_value(root, &mut Vec::new(), 0, &lines, visit);
+    }
+    Ok(())
 }
 
 fn json_value<'a>(
     value: &'a Value,
     path: &mut Vec<&'a str>,
-    line: usize,
-    key_lines: &mut dyn Iterator<Item = usize>,
+    offset: usize,
+    lines: &Lines,
     visit: Visitor,
 ) {
     visit(Entry {
         path,
-        value: value.as_str(),
-        line,
+        value: value.as_string_lit().map(|text| &*text.value),
+        line: lines.at(offset),
     });
-    let keyed = value
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(key, inner)| (Some(key.as_str()), inner));
-    for (key, inner) in keyed.chain(
-        value
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|inner| (None, inner)),
-    ) {
-        let line = key.and_then(|_| key_lines.next()).unwrap_or(line);
-        path.push(key.unwrap_or(ITEM));
-        json_value(inner, path, line, key_lines, visit);
+    let keyed = (value.as_object().into_iter())
+        .flat_map(|object| &object.properties)
+        .map(|property| (property.name.as_str(), property.start(), &property.value));
+    let items = (value.as_array().into_iter())
+        .flat_map(|array| &array.elements)
+        .map(|inner| (ITEM, inner.start(), inner));
+    for (key, offset, inner) in keyed.chain(items) {
+        path.push(key);
+        json_value(inner, path, offset, lines, visit);
         path.pop();
     }
 }
 
-pub fn toml(text: &str, visit: Visitor) -> Option<()> {
-    let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
-    toml_value(&root, &mut Vec::new(), 0, &Lines::of(text), visit);
-    Some(())
+pub fn toml(text: &str, visit: Visitor) -> Parsed {
+    let lines = Lines::of(text);
+    let root = DeTable::parse(text).map_err(|error| SyntaxError {
+        line: lines.at(error.span().map_or(0, |span| span.start)),
+        message: error.message().to_owned(),
+    })?;
+    toml_value(
+        &DeValue::Table(root.into_inner()),
+        &mut Vec::new(),
+        0,
+        &lines,
+        visit,
+    );
+    Ok(())
 }
 
 fn toml_value<'a>(
@@ -115,14 +129,17 @@ fn toml_value<'a>(
 }
 
 /// Aliases are not expanded, so a small file cannot stand for a huge one.
-pub fn yaml(text: &str, visit: Visitor) -> Option<()> {
+pub fn yaml(text: &str, visit: Visitor) -> Parsed {
     let mut parser = Parser::new_from_str(text);
     // For each open collection: whether it is a mapping, and the key whose value comes next.
     let mut open: Vec<(bool, Option<(String, usize)>)> = Vec::new();
     loop {
-        let (event, mark) = parser.next_token().ok()?;
+        let (event, mark) = parser.next_token().map_err(|error| SyntaxError {
+            line: error.marker().line(),
+            message: error.info().to_owned(),
+        })?;
         let (value, style) = match &event {
-            Event::StreamEnd => return Some(()),
+            Event::StreamEnd => return Ok(()),
             Event::Scalar(value, style, ..) => (Some(value.as_str()), Some(*style)),
             Event::Alias(_) | Event::MappingStart(..) | Event::SequenceStart(..) => (None, None),
             Event::MappingEnd | Event::SequenceEnd => {

@@ -1,6 +1,7 @@
 //! What a file or a command line brings into a project, apart from source code.
 
 use super::installs;
+use super::range::{Dialect, Requirement};
 use crate::shell::{Command, Script, Word};
 use crate::store::ecosystem::Ecosystem;
 use crate::sys::words::listed;
@@ -23,9 +24,32 @@ pub struct Fact {
     pub line: usize,
 }
 
+/// The versions that a manifest asks of one dependency or tool.
+#[derive(Debug, Clone)]
+pub struct Pin {
+    /// What people call it: an artifact without its group, a module without its host.
+    pub name: String,
+    /// As the manifest has it. Empty when any version will do.
+    pub written: String,
+    dialect: Dialect,
+}
+
+impl Pin {
+    /// `None` when it is not a range of versions, such as a path or a variable.
+    pub fn requirement(&self) -> Option<Requirement> {
+        Requirement::parse(&self.written, self.dialect)
+    }
+}
+
 pub struct Facts<'a> {
     pub found: Vec<Fact>,
-    /// Parsing shell is the dear part, so a script is parsed only if this says that it matters.
+    pub pins: Vec<Pin>,
+    /// The name that the manifest gives its own package.
+    pub own_name: Option<String>,
+    pub own_version: Option<String>,
+    /// The names of the scripts in a package.json, deno.json or composer.json.
+    pub scripts: Vec<String>,
+    /// Parsing shell is the costly part, so a script is parsed only if this says that it matters.
     is_relevant: &'a dyn Fn(&str) -> bool,
 }
 
@@ -33,6 +57,10 @@ impl<'a> Facts<'a> {
     pub fn new(is_relevant: &'a dyn Fn(&str) -> bool) -> Self {
         Self {
             found: Vec::new(),
+            pins: Vec::new(),
+            own_name: None,
+            own_version: None,
+            scripts: Vec::new(),
             is_relevant,
         }
     }
@@ -45,6 +73,39 @@ impl<'a> Facts<'a> {
         let name = installs::package_name(ecosystem, written);
         if !name.is_empty() {
             self.add(Thing::Package(ecosystem, name.to_owned()), line);
+        }
+    }
+
+    pub(super) fn pin(&mut self, name: &str, written: &str, dialect: Dialect) {
+        let mut written = written.trim().to_owned();
+        // Java 8 calls itself 1.8.
+        if let Some(short) = written.strip_prefix("1.").filter(|_| name == "java") {
+            written = format!("{short}|{written}");
+        }
+        self.pins.push(Pin {
+            name: name.to_owned(),
+            written,
+            dialect,
+        });
+    }
+
+    /// A Python requirement: `name[extra]>=1.2 ; marker  # comment`.
+    pub(super) fn requirement(&mut self, written: &str, line: usize) {
+        self.dependency(Ecosystem::Python, written, line);
+        let name = installs::package_name(Ecosystem::Python, written);
+        if name.starts_with(char::is_alphabetic) {
+            let rest = written.trim()[name.len()..].split([';', '#', '\\']).next();
+            let range = rest.and_then(|rest| rest.rsplit(']').next()).unwrap_or("");
+            self.pin(name, range.trim_matches([' ', '(', ')']), Dialect::Exact);
+        }
+    }
+
+    /// Notes the package's own name or version, if that is what `key` holds.
+    pub(super) fn own(&mut self, key: &str, value: &str) {
+        match key {
+            "name" => self.own_name = Some(value.to_owned()),
+            "version" => self.own_version = Some(value.to_owned()),
+            _ => {}
         }
     }
 

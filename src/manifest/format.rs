@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::Reader;
-use crate::manifest;
 use crate::source::{Language, embedded};
 use crate::sys::words::listed;
 
@@ -61,10 +60,10 @@ impl Format {
         };
         let script = shebang
             .contains("sh")
-            .then_some(manifest::shell_script as Reader);
+            .then_some(super::shell_script as Reader);
         Some(Self {
             language,
-            manifest: manifest::reader(&path).or(script),
+            manifest: super::reader(&path).or(script),
             wrapping,
         })
     }

@@ -5,29 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use crate::manifest;
-use crate::manifest::facts::{Facts, Thing};
+use crate::manifest::facts::Thing;
 use crate::store::ecosystem::Ecosystem;
 use crate::store::{Layer, Project};
 use crate::sys::{paths, text};
 use crate::tree;
 use crate::tree::Tree;
-
-const MANIFESTS: [(&str, Ecosystem); 14] = [
-    ("package.json", Ecosystem::JavaScript),
-    ("deno.json", Ecosystem::JavaScript),
-    ("pyproject.toml", Ecosystem::Python),
-    ("requirements.txt", Ecosystem::Python),
-    ("requirements-dev.txt", Ecosystem::Python),
-    ("Pipfile", Ecosystem::Python),
-    ("setup.py", Ecosystem::Python),
-    ("Cargo.toml", Ecosystem::Rust),
-    ("go.mod", Ecosystem::Go),
-    ("pubspec.yaml", Ecosystem::Dart),
-    ("Gemfile", Ecosystem::Ruby),
-    ("composer.json", Ecosystem::Php),
-    ("pom.xml", Ecosystem::Jvm),
-    ("build.gradle", Ecosystem::Jvm),
-];
 
 /// Paths count from the project's root.
 #[derive(Debug, Default)]
@@ -103,8 +86,7 @@ impl Survey {
 
 /// `None` for a file that is not a manifest.
 pub fn ecosystem_of(file: &str) -> Option<Ecosystem> {
-    let known = MANIFESTS.iter().find(|(name, _)| *name == split(file).1);
-    known.map(|(_, ecosystem)| *ecosystem)
+    manifest::Package::of(file)?.ecosystem
 }
 
 /// A path's folder and name.
@@ -122,8 +104,7 @@ fn is_hidden(file: &str) -> bool {
 
 fn packages_in(project: &Project, file: &str) -> Option<Vec<String>> {
     let source = text::read(&paths::inside(&project.root, file).ok()?).ok()??;
-    let mut facts = Facts::new(&|_| false);
-    manifest::reader(&file.to_lowercase())?(&source, &mut facts)?;
+    let facts = manifest::read(file, &source)?.ok()?;
     let names = facts.found.iter().filter_map(|fact| match &fact.thing {
         Thing::Package(_, name) => Some(name.to_lowercase()),
         Thing::Run(tool) => Some(tool.program().to_lowercase()),

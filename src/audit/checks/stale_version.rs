@@ -9,10 +9,10 @@ use crate::audit::document::Document;
 use crate::audit::versions;
 use crate::audit::versions::claims;
 use crate::audit::versions::claims::Claim;
-use crate::audit::versions::range::Version;
 use crate::audit::versions::{Locks, Pin, Pins};
+use crate::manifest::{self, range::Version};
 use crate::sys::finding::Severity;
-use crate::sys::relative::{file_name, parent};
+use crate::sys::relative::parent;
 use crate::sys::words::{has_word, listed};
 use crate::tree;
 
@@ -188,8 +188,12 @@ fn own_version_fault(
         .iter()
         .filter(|file| parent(file) == document.scope);
     own.find_map(|file| {
-        let then = versions::own_version(file_name(file), &history.text_at(commit, file)?)?;
-        let now = versions::own_version(file_name(file), &audit.read(file)?)?;
+        let then = manifest::read(file, &history.text_at(commit, file)?)?
+            .ok()?
+            .own_version?;
+        let now = manifest::read(file, &audit.read(file)?)?
+            .ok()?
+            .own_version?;
         (agrees(&then) && !agrees(&now) && Version::parse(&now).is_some())
             .then(|| format!("{file} has {now}"))
     })

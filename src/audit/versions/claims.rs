@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::range::Version;
 use crate::audit::reading::Reading;
 use crate::audit::reading::wording::Doubt;
+use crate::manifest::range::Version;
 use crate::sys::text::{head, span_of, tail};
 use crate::sys::words::listed;
 

@@ -1,17 +1,12 @@
 //! The versions that a project's manifests and lock files give its tools and dependencies.
 
 pub mod claims;
-mod locks;
-mod manifests;
-mod maven;
-pub mod range;
 
 use rustc_hash::FxHashMap;
 
-pub use self::manifests::own_version;
-use self::range::{Requirement, Version};
 use super::Audit;
-use crate::sys::relative::file_name;
+use crate::manifest::range::{Requirement, Version};
+use crate::manifest::{self, locks};
 use crate::tree;
 
 const MAX_MANIFESTS: usize = 2000;
@@ -60,17 +55,18 @@ impl Pins {
         let mut files: Vec<&str> = audit
             .tree
             .files()
-            .filter(|file| manifests::is_one(file))
+            .filter(|file| manifest::is_manifest(file))
             .collect();
         files.sort_by_key(|file| (tree::is_aside(file), file.matches('/').count()));
         let mut pins = Self::default();
         for file in files.into_iter().take(MAX_MANIFESTS) {
             let text = audit.read(file).unwrap_or_default();
-            for (name, written, dialect) in manifests::read(file_name(file), &text) {
-                pins.by_key.entry(key(&name)).or_default().push(Pin {
-                    requirement: Requirement::parse(&written, dialect),
-                    name,
-                    written,
+            let facts = manifest::read(file, &text).and_then(Result::ok);
+            for pin in facts.into_iter().flat_map(|facts| facts.pins) {
+                pins.by_key.entry(key(&pin.name)).or_default().push(Pin {
+                    requirement: pin.requirement(),
+                    name: pin.name,
+                    written: pin.written,
                     file: file.to_owned(),
                 });
             }

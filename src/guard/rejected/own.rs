@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::manifest;
 use crate::source::Language;
 use crate::sys::{paths, text};
 
@@ -13,15 +14,7 @@ pub fn is_own(root: &Path, file: &str, language: Language, module: &str) -> bool
     let nearest =
         |name: &str| folders().find_map(|folder| text::read(&path(folder, name)?).ok()?);
     let first = module.split(['.', '/', ':']).next().unwrap_or(module);
-    let declared = |manifest: &str, key: &str| {
-        let manifest = nearest(manifest)?;
-        let value = manifest.lines().find_map(|line| line.strip_prefix(key))?;
-        Some(
-            value
-                .trim_matches([' ', '\t', '=', ':', '"', '\''])
-                .to_owned(),
-        )
-    };
+    let declared = |file: &str| manifest::read(file, &nearest(file)?)?.ok()?.own_name;
     match language {
         Language::Python => folders()
             .filter(|folder| !exists(folder, "__init__.py"))
@@ -34,19 +27,17 @@ pub fn is_own(root: &Path, file: &str, language: Language, module: &str) -> bool
                 .iter()
                 .any(|name| exists(folder, name) && folder.join(name) != Path::new(file))
             }),
-        Language::Go => {
-            declared("go.mod", "module").is_some_and(|own| Path::new(module).starts_with(own))
-        }
+        Language::Go => declared("go.mod").is_some_and(|own| Path::new(module).starts_with(own)),
         Language::Rust => {
             let sibling = |folder: &Path| {
                 exists(folder, &format!("{first}.rs"))
                     && folder.join(format!("{first}.rs")) != Path::new(file)
             };
-            declared("Cargo.toml", "name").is_some_and(|own| own.replace('-', "_") == first)
+            declared("Cargo.toml").is_some_and(|own| own.replace('-', "_") == first)
                 || folders().take(1).any(sibling)
                     && !nearest("Cargo.toml").is_some_and(|manifest| manifest.contains(first))
         }
-        Language::Dart => declared("pubspec.yaml", "name").is_some_and(|own| own == first),
+        Language::Dart => declared("pubspec.yaml").is_some_and(|own| own == first),
         Language::Ruby => folders().any(|folder| exists(folder, &format!("lib/{module}.rb"))),
         Language::JavaScript | Language::TypeScript => {
             module.contains('/')

@@ -154,7 +154,7 @@ impl File<'_> {
         }
         self.format
             .manifest
-            .map_or(Some(()), |read| read(text, &mut facts))?;
+            .map_or(Some(()), |read| read(text, &mut facts).ok())?;
         let allowances = Allowances::of(if self.format.is_notebook() {
             &source
         } else {

@@ -1,3 +1,4 @@
 //! The readers that every part shares.
 
+mod manifests;
 mod markdown;

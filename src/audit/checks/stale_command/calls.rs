@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::definitions::Runner;
 use crate::audit::document::Document;
 use crate::audit::reading::shell::Invocation;
+use crate::manifest::tasks::Runner;
 use crate::markdown::Kind;
 use crate::sys::words::listed;
 

@@ -1,19 +1,18 @@
 //! A script, target or recipe that the project does not define.
 
 mod calls;
-mod definitions;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use self::calls::Call;
-use self::definitions::{Defined, Runner};
 use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
 use crate::audit::reading::paths::is_placeholder;
 use crate::audit::reading::wording::Doubt;
+use crate::manifest::tasks::{Defined, Runner};
 use crate::sys::finding::Severity;
 use crate::sys::relative::is_beneath;
 use crate::sys::relative::{file_name, parent};
@@ -64,8 +63,11 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
 }
 
 fn files_of(audit: &Audit<'_>, runner: Runner) -> Files {
-    let names = runner.file_names().iter();
-    let mut files: Vec<&str> = names.flat_map(|name| audit.tree.named(name)).collect();
+    let mut files: Vec<&str> = audit
+        .tree
+        .files()
+        .filter(|file| runner.has_file(file))
+        .collect();
     files.sort_by_key(|file| file.matches('/').count());
     let defined = |file: &str| (file.to_owned(), runner.read(file, |path| audit.read(path)));
     files.into_iter().take(MAX_FILES).map(defined).collect()

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
-use crate::sys::relative::join;
-use crate::sys::relative::parent;
-use crate::sys::words::{has_word, listed};
+use super::build_scripts::argument;
+use super::entries::{self, ITEM};
+use crate::source::Language;
+use crate::source::lexer::{self, Kind};
+use crate::sys::relative::{file_name, join, parent};
+use crate::sys::words::listed;
 
 const MAX_INCLUDES: usize = 50;
 
@@ -18,14 +19,16 @@ pub enum Runner {
     Make,
     Just,
     Task,
+    Rake,
+    Gradle,
 }
 
 #[derive(Debug, Default)]
 pub struct Defined {
     pub names: BTreeSet<String>,
-    /// It may define any other name too: it has a catch-all, or a part that could not be read.
-    is_open: bool,
-    /// Text that has the names of its namespaces and aliases.
+    /// It may define any other name too: it has a catch-all, plugins, or a part that could not be read.
+    pub is_open: bool,
+    /// The names of the modules and included files whose tasks are not read, with spaces between.
     namespaces: String,
     /// Names and patterns that its variables may stand for.
     guessed: BTreeSet<String>,
@@ -42,7 +45,7 @@ impl Defined {
             || self.names.contains(name)
             || self.guessed.contains(name)
             || self.names.iter().chain(&self.guessed).any(fits)
-            || has_word(&self.namespaces, first)
+            || listed(&self.namespaces, first)
     }
 }
 
@@ -55,6 +58,8 @@ impl Runner {
             "make" => Self::Make,
             "just" => Self::Just,
             "task" => Self::Task,
+            "rake" => Self::Rake,
+            "gradle" | "gradlew" => Self::Gradle,
             _ => return None,
         })
     }
@@ -63,14 +68,18 @@ impl Runner {
         matches!(self, Self::Npm | Self::Composer | Self::Deno)
     }
 
-    pub fn file_names(self) -> &'static [&'static str] {
+    /// Whether this runner's tasks are defined in the file at `path`.
+    pub fn has_file(self, path: &str) -> bool {
+        let name = file_name(path);
         match self {
-            Self::Npm => &["package.json"],
-            Self::Composer => &["composer.json"],
-            Self::Deno => &["deno.json"],
-            Self::Make => &["Makefile", "makefile", "GNUmakefile"],
-            Self::Just => &["justfile", "Justfile", ".justfile"],
-            Self::Task => &["Taskfile.yml", "Taskfile.yaml"],
+            Self::Npm => name == "package.json",
+            Self::Composer => name == "composer.json",
+            Self::Deno => name == "deno.json",
+            Self::Make => matches!(name, "Makefile" | "makefile" | "GNUmakefile"),
+            Self::Just => matches!(name, "justfile" | "Justfile" | ".justfile"),
+            Self::Task => matches!(name, "Taskfile.yml" | "Taskfile.yaml"),
+            Self::Rake => name == "Rakefile" || name.ends_with(".rake"),
+            Self::Gradle => name.ends_with(".gradle") || name.ends_with(".gradle.kts"),
         }
     }
 
@@ -86,11 +95,12 @@ impl Runner {
                 break;
             };
             let included = match self {
-                Self::Npm | Self::Composer => scripts(&text, "scripts", &mut defined),
-                Self::Deno => scripts(&text, "tasks", &mut defined),
+                Self::Npm | Self::Composer | Self::Deno => scripts(&path, &text, &mut defined),
                 Self::Make => targets(&text, &mut defined),
                 Self::Just => recipes(&text, &mut defined),
                 Self::Task => tasks(&text, &mut defined),
+                Self::Rake => rake_tasks(&text, &mut defined),
+                Self::Gradle => gradle_tasks(&text, &mut defined),
             };
             unread.extend(
                 included
@@ -103,13 +113,12 @@ impl Runner {
     }
 }
 
-fn scripts<'a>(text: &'a str, key: &str, defined: &mut Defined) -> Vec<&'a str> {
-    match serde_json::from_str::<Value>(text) {
-        Ok(manifest) => {
-            let scripts = manifest[key].as_object().into_iter().flatten();
-            defined.names.extend(scripts.map(|(name, _)| name.clone()));
-        }
-        Err(_) => defined.is_open = true,
+// Each of these adds a file's names, and returns the files that it includes.
+
+fn scripts<'a>(path: &str, text: &'a str, defined: &mut Defined) -> Vec<&'a str> {
+    match super::read(path, text) {
+        Some(Ok(facts)) => defined.names.extend(facts.scripts),
+        _ => defined.is_open = true,
     }
     Vec::new()
 }
@@ -180,29 +189,89 @@ fn recipes<'a>(text: &'a str, defined: &mut Defined) -> Vec<&'a str> {
     included
 }
 
-/// Any key may be a task or the namespace of an included file, and any listed word an alias.
 fn tasks<'a>(text: &'a str, defined: &mut Defined) -> Vec<&'a str> {
-    let mut section = "";
-    for line in text.lines() {
-        let key = line
-            .trim()
-            .split(": ")
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches(':');
-        if line.starts_with(char::is_alphabetic) {
-            section = key;
-        } else if section == "includes"
-            || key == "aliases"
-            || key.starts_with("- ") && !key[2..].contains(' ')
-        {
-            defined.is_open |= key == "flatten";
-            defined.namespaces.extend([line, "\n"]);
-        } else if section == "tasks" {
-            defined
-                .names
-                .insert(key.trim_matches(['"', '\'']).to_owned());
+    let parsed = entries::yaml(text, &mut |entry| match (entry.path, entry.value) {
+        (&["tasks", name], _) | (["tasks", _, "aliases", ITEM], Some(name)) => {
+            defined.names.insert(name.to_owned());
         }
+        (&["includes", name], _) | (["includes", _, "aliases", ITEM], Some(name)) => {
+            defined.namespaces.extend([name, " "]);
+        }
+        (["includes", _, "flatten"], _) => defined.is_open = true,
+        _ => {}
+    });
+    defined.is_open |= parsed.is_err();
+    Vec::new()
+}
+
+/// `task :name`, `task name: :other` and `task "name"`, inside `namespace :name do`. A namespace
+/// is taken to end where the indentation says so.
+fn rake_tasks<'a>(text: &'a str, defined: &mut Defined) -> Vec<&'a str> {
+    let mut namespaces: Vec<(usize, &str)> = Vec::new();
+    for line in text.lines() {
+        let code = line.trim_start();
+        let indent = line.len() - code.len();
+        let is_name = |letter: char| letter.is_alphanumeric() || "_:-".contains(letter);
+        let mut words = code
+            .split(|letter| !is_name(letter))
+            .filter(|word| !word.is_empty());
+        let Some(call) = words.next().filter(|_| !code.starts_with('#')) else {
+            continue;
+        };
+        namespaces.retain(|(outer, _)| *outer < indent);
+        let name = words.next().unwrap_or("");
+        match call {
+            "namespace" | "task" | "multitask" => {
+                let is_literal =
+                    name.contains(':') || code.contains(['"', '\'']) && !code.contains("#{");
+                defined.is_open |= !is_literal;
+                namespaces.push((indent, name.trim_matches(':')));
+                if call != "namespace" {
+                    let names: Vec<&str> = namespaces.iter().map(|(_, name)| *name).collect();
+                    defined.names.insert(names.join(":"));
+                }
+            }
+            // Libraries and file rules define tasks of their own.
+            _ => {
+                defined.is_open |= listed(
+                    "require require_relative load import rule file directory",
+                    call,
+                ) || code.contains("Task")
+                    || code.contains("_task")
+            }
+        }
+    }
+    Vec::new()
+}
+
+/// `task name`, `tasks.register("name")` and `val name by tasks.registering`. Plugins add the rest.
+fn gradle_tasks<'a>(text: &'a str, defined: &mut Defined) -> Vec<&'a str> {
+    defined.is_open = true;
+    let tokens = lexer::tokens(Language::Groovy, text);
+    for (at, token) in tokens
+        .iter()
+        .enumerate()
+        .filter(|(_, token)| token.is_name())
+    {
+        let name = match &tokens[at + 1..] {
+            [name, ..] if token.is("task") && name.is_name() && name.line == token.line => {
+                Some(*name)
+            }
+            _ if token.is("task") => argument(&tokens[at..]),
+            [_, call, rest @ ..] if token.is("tasks") && listed("register create", call.text) => {
+                let mut line = rest.iter().take_while(|next| next.line == call.line);
+                line.find(|next| next.kind == Kind::Text).copied()
+            }
+            [by, tasks, _, call, ..]
+                if by.is("by")
+                    && tasks.is("tasks")
+                    && listed("registering creating", call.text) =>
+            {
+                Some(*token)
+            }
+            _ => None,
+        };
+        defined.names.extend(name.map(|name| name.text.to_owned()));
     }
     Vec::new()
 }

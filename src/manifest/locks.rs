@@ -1,31 +1,21 @@
 //! The versions in lock files. These run to megabytes, and all put a version straight after its
 //! name, so they are searched and not parsed.
 
+use super::Package;
 use super::range::Version;
-use crate::sys::relative::join;
-use crate::sys::relative::{file_name, folders_above};
+use crate::sys::relative::{folders_above, join};
 use crate::sys::text::head;
 
 const REACH_BYTES: usize = 200;
 
 /// Where the lock file of `manifest` may be, the nearest first: a workspace has one at its top.
 pub fn candidates(manifest: &str) -> impl Iterator<Item = String> {
-    let names: &[&str] = match file_name(manifest) {
-        "package.json" | "pnpm-workspace.yaml" => &[
-            "package-lock.json",
-            "pnpm-lock.yaml",
-            "yarn.lock",
-            "bun.lock",
-        ],
-        "Cargo.toml" => &["Cargo.lock"],
-        "pyproject.toml" => &["uv.lock", "poetry.lock", "pdm.lock"],
-        "Gemfile" => &["Gemfile.lock"],
-        "composer.json" => &["composer.lock"],
-        "mix.exs" => &["mix.lock"],
-        _ => &[],
-    };
-    let folders = folders_above(manifest);
-    folders.flat_map(move |folder| names.iter().filter_map(move |name| join(folder, name)))
+    let names = Package::of(manifest).map_or("", |package| package.locks);
+    folders_above(manifest).flat_map(move |folder| {
+        names
+            .split_whitespace()
+            .filter_map(move |name| join(folder, name))
+    })
 }
 
 /// Every version of `name` in the text of a lock file.
