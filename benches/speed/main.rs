@@ -1,5 +1,9 @@
 //! Times every hook event, command and MCP tool as a whole process, beside `cat` in the same run.
 //! `docs/benchmarks.md` has the method.
+#![expect(
+    clippy::disallowed_methods,
+    reason = "the programs are run from outside"
+)]
 
 mod cases;
 mod fixture;

@@ -43,7 +43,7 @@ impl Context {
         let project = &store.project;
         let instructions = match super::is_project(project) {
             true => {
-                let tree = Tree::of(project, super::open_repository(project).as_ref());
+                let tree = Tree::of(project, project.repository().as_ref());
                 super::instructions_in(&tree, &project.cwd)
             }
             false => Instructions::resolve(&project.root, &project.cwd, []),

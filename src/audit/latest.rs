@@ -89,6 +89,7 @@ pub fn refresh_once(store: &Store, state: &State) {
 }
 
 /// Leaves `refresh_once` to a process that outlives this one. Returns whether it started.
+#[expect(clippy::disallowed_methods, reason = "not git")]
 pub fn hand_over(store: &Store) -> bool {
     let spawned = std::env::current_exe().and_then(|program| {
         let mut command = Command::new(program);

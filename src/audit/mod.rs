@@ -16,7 +16,6 @@ mod watch;
 
 use std::cell::RefCell;
 
-use git2::Repository;
 use once_cell::unsync::OnceCell;
 
 use self::document::{Document, Origin};
@@ -33,6 +32,7 @@ use crate::state::State;
 use crate::store::config::Config;
 use crate::store::{Domain, Project, Store};
 use crate::sys::finding::Finding;
+use crate::sys::git::Repository;
 use crate::sys::paths;
 use crate::sys::problem::Problem;
 
@@ -91,7 +91,7 @@ pub fn run(store: &Store, state: &State) -> Report {
     if !is_project(project) {
         return Report::default();
     }
-    let repository = open_repository(project);
+    let repository = project.repository();
     let audit = Audit::new(store, state, repository.as_ref());
     let skips = Skips::of(&audit.documents);
     let mut report = Report::default();
@@ -124,10 +124,6 @@ pub fn run(store: &Store, state: &State) -> Report {
     }
 }
 
-fn open_repository(project: &Project) -> Option<Repository> {
-    project.checkout.as_ref()?.open().ok()
-}
-
 /// The files that load in a conversation that starts in `launch`, nested ones included.
 fn instructions_in(tree: &Tree, launch: &std::path::Path) -> Instructions {
     let listing = tree.paths.iter().map(|entry| entry.path.as_str());
@@ -158,14 +154,7 @@ impl<'a> Audit<'a> {
 
     /// `None` outside git and before the first commit. The first call reads the history.
     pub fn history(&self) -> Option<&History<'a>> {
-        let read = || {
-            History::of(
-                &self.store.project,
-                self.repository?,
-                &self.tree,
-                self.state,
-            )
-        };
+        let read = || History::of(self.repository?, &self.tree, self.state);
         self.history.get_or_init(read).as_ref()
     }
 

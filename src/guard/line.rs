@@ -6,7 +6,6 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::change::{Change, Content};
-use super::places;
 use crate::shell::effects;
 use crate::shell::effects::Effect;
 use crate::shell::git::{self, Branch};
@@ -299,7 +298,7 @@ impl Files<'_> {
         let root = &self.project.root;
         match paths::relative(root, from).filter(|_| from.is_dir()) {
             Some(folder) => {
-                for file in places::files_under(root, &folder).take(MAX_FILES) {
+                for file in crate::tree::files_under(root, &folder).take(MAX_FILES) {
                     let inner = Path::new(&file)
                         .strip_prefix(&folder)
                         .unwrap_or(Path::new(""));

@@ -1,47 +1,9 @@
-//! Folders and globs: which files are there, and whether a scope reaches a place.
+//! Whether a scope of globs reaches a place.
 
 use std::path::Path;
 
 use crate::manifest::PACKAGES;
-use crate::sys::words::listed;
-use crate::sys::{glob, paths};
-
-/// A walk ends after this many files.
-pub const MAX_FILES: usize = 1_000_000;
-const NEVER_ENTERED: &str = ".git node_modules .venv __pycache__";
-
-/// The files beneath `folder` that git does not ignore, as paths from `root`. Links are not followed.
-pub fn files_under(root: &Path, folder: &str) -> impl Iterator<Item = String> + use<> {
-    let start = paths::inside(root, folder)
-        .ok()
-        .filter(|_| !folder.split('/').any(|name| listed(NEVER_ENTERED, name)));
-    let walk = start.map(|start| {
-        let is_entered = |entry: &ignore::DirEntry| {
-            let is_repository = || {
-                entry.file_type().is_some_and(|kind| kind.is_dir())
-                    && entry.path().join(".git").exists()
-            };
-            !listed(NEVER_ENTERED, &entry.file_name().to_string_lossy()) && !is_repository()
-        };
-        let mut builder = ignore::WalkBuilder::new(start);
-        builder
-            .hidden(false)
-            .ignore(false)
-            .git_global(false)
-            .require_git(false)
-            .filter_entry(is_entered)
-            .build()
-    });
-    let root = root.to_owned();
-    let files = walk
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    files
-        .filter_map(move |entry| paths::relative(&root, entry.path()))
-        .take(MAX_FILES)
-}
+use crate::sys::glob;
 
 /// The folder that all of a glob's matches are in.
 pub fn fixed_folder(pattern: &str) -> &str {

@@ -6,12 +6,12 @@ use rayon::prelude::*;
 
 use super::change::{Change, Content};
 use super::engine::{self, Guard, Verdict};
-use super::places;
 use super::rejected::index::Index;
 use super::rejected::uses;
 use super::violation::Violation;
 use crate::manifest::format::Format;
 use crate::store::{Decision, Project};
+use crate::tree;
 
 impl Guard<'_> {
     /// What a set of changes breaks, in order of file and line.
@@ -24,7 +24,7 @@ impl Guard<'_> {
     /// Every use in the tree, as if each file were new, and the number of files. `Protect` has nothing to say here.
     pub fn judge_tree(&self) -> (Vec<Violation>, usize) {
         let project = &self.store.project;
-        let files: Vec<String> = places::files_under(&project.root, "").collect();
+        let files = tree::all_files(&project.root);
         let mut violations = gather(&files, |path, verdict| {
             let is_wanted = !self.index.is_empty() && is_readable(path)
                 || self.rules.iter().any(|rule| rule.reads_text_of(path));
@@ -60,7 +60,7 @@ pub fn uses_in_tree(
         );
         engine::add_bearings(bearings, path, &|_| Some(decision.clone()), verdict);
     };
-    let mut files = places::files_under(&project.root, "").peekable();
+    let mut files = tree::files_under(&project.root, "").peekable();
     let mut violations = Vec::new();
     while files.peek().is_some() && start.elapsed() < patience {
         let batch: Vec<String> = files.by_ref().take(BATCH).collect();

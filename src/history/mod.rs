@@ -1,65 +1,50 @@
 //! What git remembers. History is what tells a reference that rotted from one that was only ever
 //! an example.
 
-pub mod changes;
 pub mod moves;
 pub mod walk;
 
 use std::cell::RefCell;
-use std::path::Path;
 use std::rc::Rc;
 
-use git2::{Oid, Repository};
 use rustc_hash::FxHashMap;
 
-use crate::history::changes::{Change, Differ};
 use crate::history::walk::Summary;
 use crate::state::State;
-use crate::store::Project;
-use crate::sys::relative::join;
-use crate::sys::relative::{file_name, parent};
-use crate::sys::text;
-use crate::tree;
+use crate::sys::git::{Change, Id, Repository};
+use crate::sys::relative::{file_name, join, parent};
 use crate::tree::Tree;
 use crate::tree::path_set::{Entry, PathSet};
 
 /// Of a document that has changed more often, the oldest versions are not read.
 const MAX_VERSIONS: usize = 300;
-const MAX_BLOB_BYTES: usize = 2 << 20;
 /// Projects move their instructions from one of these to the other.
 const TWINS: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
 
 /// The commit that deleted a path; `None` if the deletion is not yet committed.
-pub type Deletion = Option<Oid>;
+pub type Deletion = Option<Id>;
 
 /// A document's text, and the commit that gave it that.
-type Version = (Oid, Rc<str>);
+type Version = (Id, Rc<str>);
 
 pub struct History<'a> {
-    repository: &'a Repository,
-    prefix: String,
-    pub head: Oid,
+    pub repository: &'a Repository,
+    pub head: Id,
     pub commits: usize,
     /// The newest deletion first. A folder is listed once any file in it has been deleted.
     deleted: PathSet<Deletion>,
     /// For each document, the commits that changed it, each with its place in the history.
-    edits: FxHashMap<String, Vec<(usize, Oid)>>,
+    edits: FxHashMap<String, Vec<(usize, Id)>>,
     versions: RefCell<FxHashMap<String, Vec<Version>>>,
-    texts: RefCell<FxHashMap<Oid, Option<Rc<str>>>>,
-    changes: RefCell<FxHashMap<Oid, Rc<[Change]>>>,
+    texts: RefCell<FxHashMap<Id, Option<Rc<str>>>>,
+    changes: RefCell<FxHashMap<Id, Rc<[Change]>>>,
 }
 
 impl<'a> History<'a> {
     /// `None` before the first commit.
-    pub fn of(
-        project: &Project,
-        repository: &'a Repository,
-        tree: &Tree,
-        state: &State,
-    ) -> Option<Self> {
-        let head = repository.head().ok()?.peel_to_commit().ok()?.id();
-        let prefix = tree::prefix(project);
-        let summary = Summary::up_to(head, repository, &prefix, state)?;
+    pub fn of(repository: &'a Repository, tree: &Tree, state: &State) -> Option<Self> {
+        let head = repository.head()?;
+        let summary = Summary::up_to(head, repository, state)?;
         let mut deleted = PathSet::default();
         let uncommitted = tree.deleted.iter().map(|path| (path, None));
         let committed = summary
@@ -71,7 +56,7 @@ impl<'a> History<'a> {
                 deleted.insert(path, false, deletion);
             }
         }
-        let mut edits: FxHashMap<String, Vec<(usize, Oid)>> = FxHashMap::default();
+        let mut edits: FxHashMap<String, Vec<(usize, Id)>> = FxHashMap::default();
         for (age, (path, commit)) in summary.edits.into_iter().enumerate() {
             edits
                 .entry(path)
@@ -80,7 +65,6 @@ impl<'a> History<'a> {
         }
         Some(Self {
             repository,
-            prefix,
             head,
             commits: summary.commits,
             deleted,
@@ -96,9 +80,9 @@ impl<'a> History<'a> {
     }
 
     /// The last commit that had a deleted path.
-    pub fn last_with(&self, gone: &Entry<Deletion>) -> Option<Oid> {
+    pub fn last_with(&self, gone: &Entry<Deletion>) -> Option<Id> {
         match gone.value {
-            Some(commit) => self.repository.find_commit(commit).ok()?.parent_id(0).ok(),
+            Some(commit) => self.repository.commit(commit)?.parents.first().copied(),
             None => Some(self.head),
         }
     }
@@ -112,7 +96,7 @@ impl<'a> History<'a> {
     }
 
     /// The commit in which `document` first had `words`.
-    pub fn first_saying(&self, document: &str, words: &str) -> Option<Oid> {
+    pub fn first_saying(&self, document: &str, words: &str) -> Option<Id> {
         let mut versions = self.versions.borrow_mut();
         let list = || self.versions_of(document);
         let versions = versions.entry(document.to_owned()).or_insert_with(list);
@@ -128,69 +112,28 @@ impl<'a> History<'a> {
                 .take(MAX_VERSIONS)
                 .map(move |edit| (*edit, name.clone()))
         });
-        let mut commits: Vec<((usize, Oid), String)> = commits.collect();
+        let mut commits: Vec<((usize, Id), String)> = commits.collect();
         commits.sort_unstable();
         let version =
             |((_, commit), name): (_, String)| Some((commit, self.text_at(commit, &name)?));
         commits.into_iter().filter_map(version).collect()
     }
 
-    pub fn text_at(&self, commit: Oid, path: &str) -> Option<Rc<str>> {
-        let blob = self.blob_at(commit, path)?;
+    pub fn text_at(&self, commit: Id, path: &str) -> Option<Rc<str>> {
+        let blob = self.repository.id_at(commit, path)?;
         let mut texts = self.texts.borrow_mut();
-        let read = || self.text_of(blob).map(Rc::from);
+        let read = || self.repository.text(blob).map(Rc::from);
         texts.entry(blob).or_insert_with(read).clone()
     }
 
-    pub fn blob_at(&self, commit: Oid, path: &str) -> Option<Oid> {
-        Some(self.tree_of(commit)?.get_path(Path::new(path)).ok()?.id())
-    }
-
-    /// `None` for a blob that is large, is not text, or is missing from a partial clone.
-    pub fn text_of(&self, blob: Oid) -> Option<String> {
-        let (size, _) = self.repository.odb().ok()?.read_header(blob).ok()?;
-        let blob = (size <= MAX_BLOB_BYTES).then(|| self.repository.find_blob(blob).ok())??;
-        Some(text::decode(Path::new(""), blob.content()).ok()?.0)
-    }
-
-    pub fn changes_in(&self, commit: Oid) -> Rc<[Change]> {
-        let list = || match self.repository.find_commit(commit) {
-            Ok(commit) => Differ::new(self.repository)
-                .changes_in(&commit, &self.prefix)
-                .into(),
-            Err(_) => Rc::default(),
-        };
+    pub fn changes_in(&self, commit: Id) -> Rc<[Change]> {
+        let list = || self.repository.changes_in(commit).into();
         Rc::clone(self.changes.borrow_mut().entry(commit).or_insert_with(list))
     }
 
     /// The files that differ between `commit` and the last one.
-    pub fn changes_since(&self, commit: Oid) -> Vec<Change> {
-        let id = |commit| self.tree_of(commit).map(|tree| tree.id());
-        Differ::new(self.repository).changes_between(id(commit), id(self.head))
-    }
-
-    /// The committed files that have been changed on disk.
-    pub fn changed_on_disk(&self) -> Vec<String> {
-        let head = self
-            .repository
-            .find_commit(self.head)
-            .and_then(|head| head.tree());
-        let diff = head.and_then(|head| {
-            self.repository
-                .diff_tree_to_workdir_with_index(Some(&head), None)
-        });
-        let within = |delta: git2::DiffDelta<'_>| {
-            crate::sys::paths::relative(Path::new(&self.prefix), delta.old_file().path()?)
-        };
-        diff.iter()
-            .flat_map(git2::Diff::deltas)
-            .filter_map(within)
-            .collect()
-    }
-
-    fn tree_of(&self, commit: Oid) -> Option<git2::Tree<'a>> {
-        let commit = self.repository.find_commit(commit).ok()?;
-        tree::subtree(self.repository, &commit, &self.prefix)
+    pub fn changes_since(&self, commit: Id) -> Vec<Change> {
+        self.repository.changes_between(Some(commit), self.head)
     }
 }
 
@@ -205,6 +148,6 @@ fn names_of(document: &str) -> impl Iterator<Item = String> {
 }
 
 /// A commit as people name it.
-pub fn short(commit: Oid) -> String {
+pub fn short(commit: Id) -> String {
     format!("{commit:.7}")
 }

@@ -1,11 +1,10 @@
 //! Where a deleted file or folder went.
 
-use git2::Oid;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Deletion, History};
-use crate::sys::relative::is_beneath;
-use crate::sys::relative::{extension, file_name};
+use crate::sys::git::Id;
+use crate::sys::relative::{extension, file_name, is_beneath};
 use crate::tree::path_set::Entry;
 use crate::tree::{Presence, Tree};
 
@@ -49,15 +48,17 @@ fn trace_file<'a>(
     None
 }
 
-fn committed_step(history: &History<'_>, commit: Oid, path: &str) -> Option<Move> {
+fn committed_step(history: &History<'_>, commit: Id, path: &str) -> Option<Move> {
     let changes = history.changes_in(commit);
     let old = changes.iter().find(|change| change.path == path)?.old?;
-    let is_kin = |other: &str| file_name(other) == file_name(path);
-    let mut added: Vec<(&str, Oid)> = changes
+    let has_same_name = |other: &str| file_name(other) == file_name(path);
+    let mut added: Vec<(&str, Id)> = changes
         .iter()
         .filter(|change| change.old.is_none())
         .filter_map(|change| Some((change.path.as_str(), change.new?)))
-        .filter(|(other, new)| *new == old || is_kin(other) || extension(other) == extension(path))
+        .filter(|(other, new)| {
+            *new == old || has_same_name(other) || extension(other) == extension(path)
+        })
         .collect();
     added.sort_by_cached_key(|(other, new)| {
         std::cmp::Reverse((*new == old, shared_ending(other, path)))
@@ -66,20 +67,23 @@ fn committed_step(history: &History<'_>, commit: Oid, path: &str) -> Option<Move
     if let [(to, new), rest @ ..] = added.as_slice()
         && *new == old
     {
-        let rivals = |(other, new): &(&str, Oid)| {
+        let rivals = |(other, new): &(&str, Id)| {
             *new == old && shared_ending(other, path) == shared_ending(to, path)
         };
         // Empty files are all alike.
         let is_blank = history
-            .text_of(old)
+            .repository
+            .text(old)
             .is_some_and(|text| text.trim().is_empty());
-        return (is_kin(to) || !is_blank).then(|| Move {
+        return (has_same_name(to) || !is_blank).then(|| Move {
             to: (*to).to_owned(),
             is_certain: !rest.iter().any(rivals),
         });
     }
-    let texts = added.iter().map(|(to, new)| (*to, history.text_of(*new)));
-    choose(path, history.text_of(old), texts)
+    let texts = added
+        .iter()
+        .map(|(to, new)| (*to, history.repository.text(*new)));
+    choose(path, history.repository.text(old), texts)
 }
 
 fn uncommitted_step(history: &History<'_>, tree: &Tree, path: &str) -> Option<Move> {

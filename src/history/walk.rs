@@ -1,12 +1,11 @@
 //! One pass over the commits, for what was deleted and when each document changed.
 
-use git2::{Oid, Repository, Sort};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::changes::Differ;
 use crate::state::State;
+use crate::sys::git::{Id, Repository};
 
 /// Older commits are not read.
 pub const MAX_COMMITS: usize = 50_000;
@@ -27,26 +26,22 @@ pub struct Summary {
 
 impl Summary {
     /// The history of `head`. Only the commits made since the last call are read.
-    pub fn up_to(head: Oid, repository: &Repository, prefix: &str, state: &State) -> Option<Self> {
+    pub fn up_to(head: Id, repository: &Repository, state: &State) -> Option<Self> {
         let key = u64::from(repository.is_shallow());
         let known = state.load::<Self>(CACHE, key).and_then(|summary| {
             let tip = summary.head.parse().ok()?;
-            let leads_here = tip == head || repository.graph_descendant_of(head, tip).ok()?;
-            leads_here.then_some((tip, summary))
+            repository.leads_to(tip, head).then_some((tip, summary))
         });
-        let mut commits = repository.revwalk().ok()?;
-        commits.set_sorting(Sort::TIME | Sort::TOPOLOGICAL).ok()?;
-        commits.push(head).ok()?;
-        let older = match known {
+        let (tip, older) = match known {
             Some((tip, summary)) if tip == head => return Some(summary),
-            Some((tip, summary)) => commits.hide(tip).ok().map(|()| summary)?,
-            None => Self::default(),
+            Some((tip, summary)) => (Some(tip), summary),
+            None => (None, Self::default()),
         };
-        let commits: Vec<Oid> = commits.map_while(Result::ok).take(MAX_COMMITS).collect();
-        let folder = repository.path();
+        let commits: Vec<Id> = repository.commits(head, tip)?.take(MAX_COMMITS).collect();
+        let open = repository.opener();
         let runs: Vec<Self> = commits
             .par_chunks(COMMITS_A_RUN)
-            .map(|run| Some(Self::of_run(&Repository::open(folder).ok()?, run, prefix)))
+            .map(|run| Some(Self::of_run(&open()?, run)))
             .collect::<Option<_>>()?;
         let mut summary = Self {
             head: head.to_string(),
@@ -65,27 +60,17 @@ impl Summary {
         Some(summary)
     }
 
-    fn of_run(repository: &Repository, commits: &[Oid], prefix: &str) -> Self {
+    fn of_run(repository: &Repository, commits: &[Id]) -> Self {
         let mut summary = Self {
             commits: commits.len(),
             ..Self::default()
         };
-        let mut differ = Differ::new(repository);
-        for commit in commits
-            .iter()
-            .filter_map(|id| repository.find_commit(*id).ok())
-        {
-            // A merge repeats the changes of the commits that it brings in.
-            if commit.parent_count() > 1 {
-                continue;
-            }
-            for change in differ.changes_in(&commit, prefix) {
+        for &commit in commits {
+            for change in repository.changes_in(commit) {
                 if change.new.is_none() {
-                    summary
-                        .deletions
-                        .push((change.path, commit.id().to_string()));
+                    summary.deletions.push((change.path, commit.to_string()));
                 } else if change.path.ends_with(".md") {
-                    summary.edits.push((change.path, commit.id().to_string()));
+                    summary.edits.push((change.path, commit.to_string()));
                 }
             }
         }

@@ -94,12 +94,10 @@ fn typed_message(command: &Command) -> Option<String> {
 
 /// The message of HEAD, if it has just been committed.
 fn fresh_commit(project: &Project) -> Option<String> {
-    let repository = project.checkout.as_ref()?.open().ok()?;
-    let commit = repository.head().ok()?.peel_to_commit().ok()?;
-    let age = clock::now()
-        .timestamp()
-        .saturating_sub(commit.time().seconds());
-    (age < FRESH_SECONDS).then(|| String::from_utf8_lossy(commit.message_bytes()).into_owned())
+    let repository = project.repository()?;
+    let commit = repository.commit(repository.head()?)?;
+    let age = clock::now().timestamp().saturating_sub(commit.time);
+    (age < FRESH_SECONDS).then_some(commit.message)
 }
 
 fn subject(message: &str) -> Option<&str> {

@@ -10,6 +10,7 @@ use super::outline;
 use super::parse::{Log, archive_entries};
 use crate::agent::instructions::{AGENTS_FILES, CLAUDE_FILES, LOCAL_FILE};
 use crate::store::Project;
+use crate::sys::git::Repository;
 use crate::sys::{paths, text};
 
 const COMPARED_CHARS: usize = 300;
@@ -66,9 +67,8 @@ pub fn earlier_homes(project: &Project, file: &Path) -> Vec<String> {
     let committed = || {
         let checkout = project.checkout.as_ref()?;
         let name = paths::relative(&paths::real(&checkout.root), &paths::real(file))?;
-        let repository = checkout.open().ok()?;
-        let object = repository.revparse_single(&format!("HEAD:{name}")).ok()?;
-        Some(text::decode(file, object.as_blob()?.content()).ok()?.0)
+        let repository = Repository::open(checkout, &checkout.root)?;
+        repository.text(repository.id_at(repository.head()?, &name)?)
     };
     let names = usual.chain(archives.iter().map(String::as_str));
     names.filter_map(read).chain(committed()).collect()

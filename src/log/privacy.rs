@@ -3,7 +3,6 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::store::Project;
-use crate::sys::git::Checkout;
 use crate::sys::{files, paths, secrets};
 
 /// Refuses an entry for the shared log that gives away a secret or a home folder.
@@ -29,14 +28,15 @@ pub fn ensure_shareable(entry: &str) -> Result<()> {
 
 /// Has git ignore `name`, through the clone's own exclude file so that no shared file changes.
 pub fn keep_out_of_git(project: &Project, name: &str) -> Result<()> {
-    let Some((checkout, path)) = in_checkout(project, name) else {
+    let Some(checkout) = &project.checkout else {
         return Ok(());
     };
-    if is_ignored(checkout, &path) {
+    let path = project.root.join(name);
+    if checkout.ignores(&path) {
         return Ok(());
     }
     ensure!(
-        !is_tracked(checkout, &path),
+        !checkout.tracks(&path),
         "git tracks {name}, so the entry would be shared; run `git rm --cached {name}` first"
     );
     let pattern = name.rsplit('/').next().unwrap_or(name);
@@ -53,35 +53,18 @@ pub fn keep_out_of_git(project: &Project, name: &str) -> Result<()> {
 
 /// Refuses to create an archive that the team would never get, or that would replace theirs.
 pub fn ensure_new_archive_is_kept(project: &Project, log: &str, archive: &str) -> Result<()> {
-    let Some(((checkout, path), (_, log))) =
-        in_checkout(project, archive).zip(in_checkout(project, log))
-    else {
+    let Some(checkout) = &project.checkout else {
         return Ok(());
     };
-    if is_tracked(checkout, &path) {
+    let (path, log) = (project.root.join(archive), project.root.join(log));
+    if checkout.tracks(&path) {
         bail!(
             "git has {archive} but this work tree does not; restore it, or add it to the sparse checkout"
         );
     }
     ensure!(
-        !is_ignored(checkout, &path) || is_ignored(checkout, &log),
+        !checkout.ignores(&path) || checkout.ignores(&log),
         "git ignores {archive}, so the entries would be lost to every other clone; stop ignoring it first"
     );
     Ok(())
-}
-
-fn in_checkout<'a>(project: &'a Project, name: &str) -> Option<(&'a Checkout, String)> {
-    let checkout = project.checkout.as_ref()?;
-    let path = paths::relative(&checkout.root, &project.root.join(name))?;
-    Some((checkout, format!("./{path}")))
-}
-
-fn is_ignored(checkout: &Checkout, path: &str) -> bool {
-    checkout.run(["check-ignore", "-q", "--", path]).is_ok()
-}
-
-/// The `git` program reads a sparse or split index, which git2 cannot.
-fn is_tracked(checkout: &Checkout, path: &str) -> bool {
-    let listed = checkout.run(["--literal-pathspecs", "ls-files", "--", path]);
-    listed.is_ok_and(|listed| !listed.is_empty())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::sys::git::Checkout;
+use crate::sys::git::{Checkout, Repository};
 use crate::sys::paths;
 use crate::sys::problem::Problem;
 
@@ -216,6 +216,11 @@ impl Project {
             root: root.to_owned(),
             ..self.clone()
         }
+    }
+
+    /// The project's commits, with paths from its root. Opening them is too slow for most hooks.
+    pub fn repository(&self) -> Option<Repository> {
+        Repository::open(self.checkout.as_ref()?, &self.root)
     }
 
     /// The nearest store of the project, if it has one.

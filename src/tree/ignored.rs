@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob};
 use rustc_hash::FxHashMap;
 
-use crate::store::Project;
-use crate::sys::relative::join;
-use crate::sys::relative::{folders_above, parent};
+use crate::sys::git::Checkout;
+use crate::sys::relative::{file_name, folders_above, join};
 use crate::sys::words::listed;
 use crate::sys::{paths, text};
-use crate::tree;
 
 /// Other people's code and caches, whether or not a .gitignore says so.
 const ALWAYS: &str = ".git node_modules .venv __pycache__";
@@ -29,13 +27,12 @@ pub struct Ignored {
 
 impl Ignored {
     /// The lists that hold above the project. Its own are added as its folders are listed.
-    pub fn above(project: &Project) -> Self {
-        let checkout = project.checkout.as_ref();
+    pub fn above(root: &Path) -> Self {
+        let checkout = Checkout::around(root);
+        let top = checkout.as_ref().map_or(root, |checkout| &checkout.root);
         let mut ignored = Self {
-            top: checkout
-                .map_or(&project.root, |checkout| &checkout.root)
-                .clone(),
-            prefix: tree::prefix(project),
+            top: top.to_owned(),
+            prefix: paths::relative(top, root).unwrap_or_default(),
             lists: FxHashMap::default(),
             excluded: checkout.and_then(|checkout| read(&checkout.common_dir, "info/exclude")),
         };
@@ -43,6 +40,10 @@ impl Ignored {
             ignored.add(folder);
         }
         ignored
+    }
+
+    pub fn always(name: &str) -> bool {
+        listed(ALWAYS, name)
     }
 
     /// Takes in the .gitignore of one of the project's folders.
@@ -66,7 +67,7 @@ impl Ignored {
             .map(|(folder, list)| {
                 list.matched(path[folder.len()..].trim_start_matches('/'), is_folder)
             });
-        listed(ALWAYS, path[parent(&path).len()..].trim_start_matches('/'))
+        Self::always(file_name(&path))
             || verdicts
                 .find(|verdict| !verdict.is_none())
                 .is_some_and(|verdict| verdict.is_ignore())

@@ -3,18 +3,19 @@
 pub mod ignored;
 pub mod path_set;
 pub mod search;
+mod walk;
 
-use std::path::{Path, PathBuf};
-
-use git2::{ObjectType, Repository, TreeWalkMode, TreeWalkResult};
+use std::path::PathBuf;
 
 use crate::store::Project;
-use crate::sys::relative::{file_name, folders_above};
-use crate::sys::relative::{is_beneath, join};
+use crate::sys::git::Repository;
+use crate::sys::relative::{file_name, folders_above, is_beneath, join};
 use crate::sys::words::listed;
 use crate::sys::{paths, text};
 use crate::tree::ignored::Ignored;
 use crate::tree::path_set::PathSet;
+use crate::tree::walk::{Kind, Walk};
+pub use crate::tree::walk::{all_files, files_under};
 
 /// Past this many files and folders, the audit does not judge what is absent.
 pub const MAX_ENTRIES: usize = 1_000_000;
@@ -49,83 +50,55 @@ pub struct Tree {
 impl Tree {
     pub fn of(project: &Project, repository: Option<&Repository>) -> Self {
         let checkout = project.checkout.as_ref();
-        let config = repository.and_then(|repository| repository.config().ok());
-        let is_sparse = match config {
-            Some(config) => config.get_bool("core.sparseCheckout").unwrap_or(false),
+        let is_sparse = match repository {
+            Some(repository) => repository.is_sparse(),
             None => checkout.is_some_and(|own| own.git_dir.join("info/sparse-checkout").exists()),
         };
+        let mut walk = Walk::beneath(&project.root, "");
+        let mut on_disk: Vec<_> = walk.by_ref().take(MAX_ENTRIES).collect();
+        on_disk.sort_unstable();
+        let mut committed = repository
+            .and_then(|repository| Some(repository.changes_between(None, repository.head()?)))
+            .unwrap_or_default();
+        committed.sort_unstable_by(|one, other| one.path.cmp(&other.path));
         let mut tree = Self {
             root: project.root.clone(),
             paths: PathSet::default(),
             deleted: Vec::new(),
             opaque: Vec::new(),
             is_sparse,
-            is_complete: true,
+            is_complete: on_disk.len() < MAX_ENTRIES && !(is_sparse && committed.is_empty()),
             private_pages: Vec::new(),
-            ignored: Ignored::above(project),
+            ignored: walk.ignored,
         };
-        let on_disk = tree.list_disk();
-        let committed = repository.and_then(|repository| committed(project, repository));
-        tree.is_complete &= committed.is_some() || !is_sparse;
-        for (path, is_submodule) in committed.unwrap_or_default() {
-            let is_listed = on_disk.binary_search_by(|(own, _)| own.cmp(&path)).is_ok();
-            if is_listed || is_sparse || is_submodule || tree.is_on_disk(&path) {
-                tree.paths.insert(&path, is_submodule, Presence::Committed);
-                tree.opaque.extend(is_submodule.then_some(path));
+        for file in committed {
+            let is_listed = on_disk
+                .binary_search_by(|(own, _)| own.cmp(&file.path))
+                .is_ok();
+            if is_listed || is_sparse || file.is_submodule || tree.is_on_disk(&file.path) {
+                tree.paths
+                    .insert(&file.path, file.is_submodule, Presence::Committed);
+                tree.opaque.extend(file.is_submodule.then_some(file.path));
             } else {
-                tree.deleted.push(path);
+                tree.deleted.push(file.path);
             }
         }
-        for (path, is_folder) in on_disk {
-            tree.paths.insert(&path, is_folder, Presence::Uncommitted);
+        for (path, kind) in on_disk {
+            match kind {
+                Kind::Ignored => tree
+                    .private_pages
+                    .extend(path.ends_with(".md").then_some(path)),
+                Kind::Repository => tree.opaque.push(path),
+                Kind::Link if !tree.root.join(&path).is_file() => {
+                    tree.paths.insert(&path, true, Presence::Uncommitted);
+                    tree.opaque.push(path);
+                }
+                _ => tree
+                    .paths
+                    .insert(&path, kind == Kind::Folder, Presence::Uncommitted),
+            }
         }
         tree
-    }
-
-    /// What git does not ignore, in order, and whether each is a folder.
-    fn list_disk(&mut self) -> Vec<(String, bool)> {
-        let mut listing = Vec::new();
-        let mut open = vec![String::new()];
-        while let Some(folder) = open.pop().filter(|_| listing.len() < MAX_ENTRIES) {
-            let entries = std::fs::read_dir(self.root.join(&folder))
-                .into_iter()
-                .flatten()
-                .flatten();
-            let named = |entry: std::fs::DirEntry| {
-                Some((
-                    entry.file_name().into_string().ok()?,
-                    entry.file_type().ok()?,
-                ))
-            };
-            let entries: Vec<_> = entries.filter_map(named).collect();
-            let holds = |name: &str| entries.iter().any(|(own, _)| own == name);
-            if holds(".git") && !folder.is_empty() {
-                self.opaque.push(folder);
-                continue;
-            }
-            if holds(".gitignore") {
-                self.ignored.enter(&folder);
-            }
-            for (name, kind) in entries {
-                let path = if folder.is_empty() {
-                    name
-                } else {
-                    format!("{folder}/{name}")
-                };
-                if self.ignored.name(&path, kind.is_dir()) {
-                    self.private_pages
-                        .extend(path.ends_with(".md").then_some(path));
-                    continue;
-                }
-                let is_linked_folder = kind.is_symlink() && !self.root.join(&path).is_file();
-                self.opaque.extend(is_linked_folder.then(|| path.clone()));
-                open.extend(kind.is_dir().then(|| path.clone()));
-                listing.push((path, kind.is_dir() || is_linked_folder));
-            }
-        }
-        self.is_complete = listing.len() < MAX_ENTRIES;
-        listing.sort_unstable();
-        listing
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {
@@ -186,45 +159,4 @@ impl Tree {
 /// Whether `path` lies among fixtures, samples or copied code.
 pub fn is_aside(path: &str) -> bool {
     folders_above(path).any(|folder| listed(SIDE_FOLDERS, file_name(folder)))
-}
-
-/// The project's folder within its repository; empty when it is the whole.
-pub fn prefix(project: &Project) -> String {
-    let top = project.checkout.as_ref().map(|checkout| &checkout.root);
-    top.and_then(|top| paths::relative(top, &project.root))
-        .unwrap_or_default()
-}
-
-/// The project's part of a commit.
-pub fn subtree<'a>(
-    repository: &'a Repository,
-    commit: &git2::Commit<'a>,
-    prefix: &str,
-) -> Option<git2::Tree<'a>> {
-    let top = commit.tree().ok()?;
-    match prefix {
-        "" => Some(top),
-        _ => repository
-            .find_tree(top.get_path(Path::new(prefix)).ok()?.id())
-            .ok(),
-    }
-}
-
-/// The files of the last commit, and whether each is a submodule.
-fn committed(project: &Project, repository: &Repository) -> Option<Vec<(String, bool)>> {
-    let head = repository.head().ok()?.peel_to_commit().ok()?;
-    let mut files = Vec::new();
-    let list = |folder: &str, entry: &git2::TreeEntry<'_>| {
-        if entry.kind() != Some(ObjectType::Tree) {
-            let path = format!("{folder}{}", String::from_utf8_lossy(entry.name_bytes()));
-            files.push((path, entry.kind() == Some(ObjectType::Commit)));
-        }
-        match files.len() < MAX_ENTRIES {
-            true => TreeWalkResult::Ok,
-            false => TreeWalkResult::Abort,
-        }
-    };
-    let tree = subtree(repository, &head, &prefix(project))?;
-    tree.walk(TreeWalkMode::PreOrder, list).ok()?;
-    Some(files)
 }

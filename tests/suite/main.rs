@@ -1,4 +1,8 @@
 //! Tests that run the real binary, and the real Claude Code client, in throwaway projects.
+#![expect(
+    clippy::disallowed_methods,
+    reason = "the programs are run from outside"
+)]
 
 pub mod support;
 

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
-use git2::Oid;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Check, Found};
@@ -14,6 +13,7 @@ use crate::audit::reading::paths::{is_placeholder, is_program, words_in};
 use crate::audit::reading::wording::{Doubt, Position, Wording};
 use crate::history::History;
 use crate::sys::finding::Severity;
+use crate::sys::git::Id;
 use crate::sys::relative::{file_name, parent};
 use crate::sys::text::{head, span_of, tail};
 use crate::sys::words::listed;
@@ -133,7 +133,7 @@ fn symbol_in(code: &str) -> Option<&str> {
 /// For each mention whose name the project itself defined when it was written, the file that did.
 /// A library's names come and go too, but the project never defined those.
 fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize, String> {
-    let mut by_commit: FxHashMap<Oid, Vec<usize>> = FxHashMap::default();
+    let mut by_commit: FxHashMap<Id, Vec<usize>> = FxHashMap::default();
     for (place, mention) in mentions.iter().enumerate() {
         let Mention { document, span, .. } = mention;
         let words = match mention.wording.doubt {
@@ -159,8 +159,8 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
             .filter(|hit| is_definition(&text, hit.range()));
         hits.map(|hit| names[hit.pattern()]).collect()
     };
-    let dirty = history.changed_on_disk();
-    let mut defined: FxHashMap<Oid, Vec<&str>> = FxHashMap::default();
+    let dirty = history.repository.changed_on_disk();
+    let mut defined: FxHashMap<Id, Vec<&str>> = FxHashMap::default();
     let mut homes = FxHashMap::default();
     for (commit, places) in by_commit {
         let changed = history
@@ -169,7 +169,7 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
             .filter_map(|change| Some((change.old?, change.path)));
         let edited = dirty
             .iter()
-            .filter_map(|path| Some((history.blob_at(commit, path)?, path.clone())));
+            .filter_map(|path| Some((history.repository.id_at(commit, path)?, path.clone())));
         for (blob, path) in changed
             .chain(edited)
             .filter(|(_, path)| is_program(path) && search::is_code(path))
@@ -177,9 +177,13 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
             if defined.len() == MAX_OLD_FILES {
                 return homes;
             }
-            let own = defined
-                .entry(blob)
-                .or_insert_with(|| history.text_of(blob).map(defined_in).unwrap_or_default());
+            let own = defined.entry(blob).or_insert_with(|| {
+                history
+                    .repository
+                    .text(blob)
+                    .map(defined_in)
+                    .unwrap_or_default()
+            });
             for place in places
                 .iter()
                 .filter(|place| own.contains(&mentions[**place].name))

@@ -2,7 +2,7 @@
 
 use super::{Checked, Judge};
 use crate::guard::change::{Change, Content};
-use crate::guard::places::{self, fixed_folder, is_within};
+use crate::guard::places::{fixed_folder, is_within};
 use crate::guard::violation::Violation;
 use crate::store::Project;
 use crate::store::rule::Key;
@@ -26,7 +26,7 @@ impl Judge for Protect<'_> {
                 .map(|pattern| fixed_folder(pattern))
                 .filter(|fixed| is_within(fixed, &folder) || is_within(&folder, fixed));
             let mut files = reached.flat_map(|fixed| {
-                places::files_under(
+                crate::tree::files_under(
                     root,
                     if fixed.len() > folder.len() {
                         fixed

@@ -70,12 +70,7 @@ fn disabled_parts(store: &Store) -> Option<Check> {
 fn unshared(store: &Store) -> Option<Check> {
     let project = &store.project;
     let (checkout, layer) = (project.checkout.as_ref()?, project.own_layer()?);
-    let manifest = layer
-        .folder
-        .strip_prefix(&checkout.root)
-        .ok()?
-        .join(MANIFEST);
-    let ignored = checkout.open().ok()?.is_path_ignored(manifest).ok()?;
+    let ignored = checkout.ignores(&layer.folder.join(MANIFEST));
     let message = format!(
         "Git ignores {}, so teammates do not get it.",
         project.display(&layer.folder)

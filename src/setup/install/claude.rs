@@ -47,6 +47,7 @@ impl Claude {
     }
 
     /// From the home folder, so that no project's settings are read or changed.
+    #[expect(clippy::disallowed_methods, reason = "not git")]
     fn run(&self, arguments: &[&OsStr]) -> Result<String> {
         let output = Command::new(&self.0)
             .args(arguments)

@@ -140,6 +140,7 @@ fn binary(copy: &Copy) -> Check {
 }
 
 /// Asks what the hooks run, which is the binary or the launcher.
+#[expect(clippy::disallowed_methods, reason = "not git")]
 fn reported_version(folder: &Path) -> Result<String, String> {
     let mut program = bundle::executable(folder);
     if cfg!(windows) && !program.exists() {

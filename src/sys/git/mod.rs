@@ -1,5 +1,11 @@
-//! The one door to git. Finding the checkout and its branch reads two small files, because a hook
-//! cannot afford to open a repository; `open` and `run` are for everything else.
+//! The one door to git, which `clippy.toml` holds shut elsewhere.
+//!
+//! A `Checkout` reads two small files, because a hook cannot afford to open a repository, and runs
+//! the `git` program for whatever involves the index, a remote or the user's settings. A
+//! `Repository` reads commits.
+
+mod repository;
+mod trees;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -7,7 +13,12 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+pub use self::repository::Repository;
+pub use self::trees::Change;
 use super::{paths, text};
+
+/// The id of a commit, or of a file's content.
+pub type Id = git2::Oid;
 
 #[derive(Debug, Clone)]
 pub struct Checkout {
@@ -82,12 +93,40 @@ impl Checkout {
         )
     }
 
-    pub fn open(&self) -> Result<git2::Repository> {
-        git2::Repository::open(&self.root)
-            .with_context(|| format!("cannot open the repository at {}", self.root.display()))
+    /// Whether git leaves `path` out. It never ignores a file that it tracks.
+    pub fn ignores(&self, path: &Path) -> bool {
+        let arguments = ["check-ignore", "-q", "--"].map(OsStr::new);
+        self.run(arguments.into_iter().chain([path.as_os_str()]))
+            .is_ok()
+    }
+
+    pub fn tracks(&self, path: &Path) -> bool {
+        let arguments = ["--literal-pathspecs", "ls-files", "--"].map(OsStr::new);
+        let listed = self.run(arguments.into_iter().chain([path.as_os_str()]));
+        listed.is_ok_and(|listed| !listed.is_empty())
+    }
+
+    /// The files that were added in spite of a .gitignore, from the top of the work tree.
+    pub fn tracked_but_ignored(&self) -> Vec<String> {
+        let listed = self.run([
+            "ls-files",
+            "-z",
+            "--cached",
+            "--ignored",
+            "--exclude-standard",
+        ]);
+        listed
+            .unwrap_or_default()
+            .split_terminator('\0')
+            .map(str::to_owned)
+            .collect()
     }
 
     /// The `git` program, ready to run at the top of this work tree.
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "this is the door to the git program"
+    )]
     pub fn command(&self) -> Command {
         let mut command = Command::new("git");
         command.current_dir(&self.root).stdin(Stdio::null());

@@ -1,0 +1,141 @@
+//! Commits and their files, read in this process. Paths count from one folder of the work tree.
+#![expect(clippy::disallowed_types, reason = "this is the door to git2")]
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+
+use git2::Sort;
+
+use super::trees::{Change, Differ};
+use super::{Checkout, Id};
+use crate::sys::{paths, text};
+
+const MAX_BLOB_BYTES: usize = 2 << 20;
+
+pub struct Repository {
+    inner: git2::Repository,
+    /// The folder that paths count from, as seen from the top of the work tree.
+    prefix: String,
+    differ: RefCell<Differ>,
+}
+
+pub struct Commit {
+    pub message: String,
+    /// In seconds since 1970.
+    pub time: i64,
+    pub parents: Vec<Id>,
+}
+
+impl Repository {
+    /// `None` for a format that git2 cannot read.
+    pub fn open(checkout: &Checkout, folder: &Path) -> Option<Self> {
+        // Git does not hash each object that it reads either.
+        static CONFIGURED: Once = Once::new();
+        #[expect(unsafe_code, reason = "no thread uses git2 before this has run")]
+        CONFIGURED.call_once(|| unsafe { git2::opts::strict_hash_verification(false) });
+        Self::at(&checkout.root, paths::relative(&checkout.root, folder)?)
+    }
+
+    fn at(path: &Path, prefix: String) -> Option<Self> {
+        Some(Self {
+            inner: git2::Repository::open(path).ok()?,
+            prefix,
+            differ: RefCell::default(),
+        })
+    }
+
+    /// Opens it again, since each thread needs its own.
+    pub fn opener(&self) -> impl Fn() -> Option<Self> + Sync + use<> {
+        let (path, prefix) = (PathBuf::from(self.inner.path()), self.prefix.clone());
+        move || Self::at(&path, prefix.clone())
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.inner.is_shallow()
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        let config = self.inner.config();
+        config.is_ok_and(|config| config.get_bool("core.sparseCheckout").unwrap_or(false))
+    }
+
+    /// `None` before the first commit.
+    pub fn head(&self) -> Option<Id> {
+        self.inner.refname_to_id("HEAD").ok()
+    }
+
+    pub fn commit(&self, id: Id) -> Option<Commit> {
+        let commit = self.inner.find_commit(id).ok()?;
+        Some(Commit {
+            message: String::from_utf8_lossy(commit.message_bytes()).into_owned(),
+            time: commit.time().seconds(),
+            parents: commit.parent_ids().collect(),
+        })
+    }
+
+    pub fn leads_to(&self, ancestor: Id, commit: Id) -> bool {
+        ancestor == commit
+            || self
+                .inner
+                .graph_descendant_of(commit, ancestor)
+                .unwrap_or(false)
+    }
+
+    /// The commits that lead to `tip` but not to `known`, the newest first.
+    pub fn commits(&self, tip: Id, known: Option<Id>) -> Option<impl Iterator<Item = Id>> {
+        let mut walk = self.inner.revwalk().ok()?;
+        walk.set_sorting(Sort::TIME | Sort::TOPOLOGICAL).ok()?;
+        walk.push(tip).ok()?;
+        known.map_or(Ok(()), |known| walk.hide(known)).ok()?;
+        Some(walk.map_while(Result::ok))
+    }
+
+    /// What `commit` changed. A merge changes nothing: it repeats the commits that it brings in.
+    pub fn changes_in(&self, commit: Id) -> Vec<Change> {
+        match self.inner.find_commit(commit) {
+            Ok(own) if own.parent_count() < 2 => {
+                self.changes_between(own.parent_id(0).ok(), commit)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The files that differ between two commits. With no `old`, every file of `new`.
+    pub fn changes_between(&self, old: Option<Id>, new: Id) -> Vec<Change> {
+        let (Ok(objects), Some(new)) = (self.inner.odb(), self.id_at(new, "")) else {
+            return Vec::new();
+        };
+        let old = old.and_then(|old| self.id_at(old, ""));
+        self.differ.borrow_mut().changes(&objects, old, Some(new))
+    }
+
+    /// The file or folder at `path` in `commit`.
+    pub fn id_at(&self, commit: Id, path: &str) -> Option<Id> {
+        let commit = self.inner.find_commit(commit).ok()?;
+        match format!("{}/{path}", self.prefix).trim_matches('/') {
+            "" => Some(commit.tree_id()),
+            path => Some(commit.tree().ok()?.get_path(Path::new(path)).ok()?.id()),
+        }
+    }
+
+    /// `None` for a file that is large, is not text, or is missing from a partial clone.
+    pub fn text(&self, file: Id) -> Option<String> {
+        let (size, _) = self.inner.odb().ok()?.read_header(file).ok()?;
+        let blob = (size <= MAX_BLOB_BYTES).then(|| self.inner.find_blob(file).ok())??;
+        Some(text::decode(Path::new(""), blob.content()).ok()?.0)
+    }
+
+    /// The committed files that have been changed on disk.
+    pub fn changed_on_disk(&self) -> Vec<String> {
+        let head = self.inner.head().and_then(|head| head.peel_to_tree());
+        let diff = head.and_then(|head| {
+            self.inner
+                .diff_tree_to_workdir_with_index(Some(&head), None)
+        });
+        let deltas = diff.iter().flat_map(git2::Diff::deltas);
+        deltas
+            .filter_map(|delta| paths::relative(Path::new(&self.prefix), delta.old_file().path()?))
+            .collect()
+    }
+}
