@@ -126,12 +126,17 @@ impl<'s> Guard<'s> {
         if self.rules.is_empty() && self.index.is_empty() {
             return Verdict::default();
         }
-        match &call.action {
+        let mut verdict = match &call.action {
             Action::Shell { line } => self.judge_command(line, progress),
             Action::Changes(edits) => self.judge_edits(edits),
             Action::Message(message) => self.judge_edits(&message.files),
             _ => Verdict::default(),
-        }
+        };
+        let of_rule = |rule: &Checked| rule.judge_call(self.project(), call);
+        verdict
+            .violations
+            .extend(self.rules.iter().flat_map(of_rule));
+        verdict
     }
 
     fn judge_edits(&self, edits: &[FileEdit]) -> Verdict {

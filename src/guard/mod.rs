@@ -12,6 +12,8 @@ pub mod edits;
 mod engine;
 pub mod levels;
 pub mod line;
+mod message;
+pub mod past;
 mod places;
 pub mod proof;
 mod rejected;

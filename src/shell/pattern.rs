@@ -311,13 +311,3 @@ fn same_word(wanted: &str, given: &str) -> bool {
         _ => plain(wanted) == plain(given),
     }
 }
-
-impl Pattern {
-    /// Text that a line must hold to run the program.
-    pub fn needle(&self) -> &str {
-        match family(self.0.program()) {
-            "python" => "py",
-            program => program,
-        }
-    }
-}

@@ -5,6 +5,7 @@ mod imports;
 mod jsx;
 mod language;
 pub mod lexer;
+pub mod mask;
 mod quotes;
 
 use std::ops::RangeInclusive;

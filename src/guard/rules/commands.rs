@@ -4,69 +4,12 @@ use super::Checked;
 use crate::guard::line::Line;
 use crate::guard::places;
 use crate::shell::Command;
-use crate::shell::pattern::Pattern;
-
-/// A command as a rule states it. It may have several steps, as in `curl | sh`.
-pub struct Phrase {
-    pub typed: String,
-    steps: Vec<Pattern>,
-}
-
-impl Phrase {
-    /// People also write a list on one line: `git stash, git reset --hard`.
-    pub fn read(typed: &str) -> Vec<Self> {
-        let is_quoted = typed.contains(['"', '\'']);
-        let items: Vec<&str> = if is_quoted {
-            vec![typed]
-        } else {
-            typed.split(", ").collect()
-        };
-        let read = |item: &str| {
-            let typed = item.trim().trim_matches('`').trim_start_matches("$ ");
-            let typed = typed
-                .strip_prefix('"')
-                .and_then(|inner| inner.strip_suffix('"'))
-                .unwrap_or(typed);
-            let words = shlex::split(typed)
-                .unwrap_or_else(|| typed.split_whitespace().map(str::to_owned).collect());
-            let steps = words
-                .split(|word| matches!(word.as_str(), "&&" | "|" | ";"))
-                .filter(|words| !words.is_empty());
-            Self {
-                typed: typed.to_owned(),
-                steps: steps.map(Pattern::new).collect(),
-            }
-        };
-        items
-            .into_iter()
-            .map(read)
-            .filter(|phrase| !phrase.steps.is_empty())
-            .collect()
-    }
-
-    pub fn may_be_in(&self, line: &str) -> bool {
-        self.steps.iter().all(|step| line.contains(step.needle()))
-    }
-
-    /// Whether its last step is the command at `index`, with its other steps close before.
-    pub fn ends_at(&self, commands: &[Command], index: usize) -> bool {
-        const WRAPPERS_BETWEEN: usize = 3;
-        let mut rest = &commands[..=index];
-        self.steps.iter().rev().enumerate().all(|(place, step)| {
-            let reach = if place == 0 { 1 } else { WRAPPERS_BETWEEN };
-            let back = rest
-                .iter()
-                .rev()
-                .take(reach)
-                .position(|command| step.matches(command));
-            back.inspect(|back| rest = &rest[..rest.len() - back - 1])
-                .is_some()
-        })
-    }
-}
+pub use crate::shell::Phrase;
+use crate::store::rule::Haystack;
 
 impl Checked<'_> {
-    /// The phrase that the command at `index` matches, if the rule's scope holds it and no `Except` lifts it.
+    /// The phrase that the command at `index` matches, if the rule's scope and `Matching` hold it and
+    /// no `Except` lifts it.
     pub(super) fn catches<'a>(
         &self,
         phrases: &'a [Phrase],
@@ -74,18 +17,59 @@ impl Checked<'_> {
         index: usize,
     ) -> Option<&'a Phrase> {
         let commands = &line.script.commands;
-        let phrase = phrases
+        let is_caught = |phrase: &&Phrase| {
+            phrase.ends_at(commands, index) && !self.is_lifted(Some(phrase), commands, index)
+        };
+        phrases.iter().find(is_caught).filter(|_| {
+            self.is_matching(|| commands[index].spelled_out())
+                && self.is_in_scope(line, &commands[index])
+        })
+    }
+
+    pub(super) fn is_lifted(
+        &self,
+        caught: Option<&Phrase>,
+        commands: &[Command],
+        index: usize,
+    ) -> bool {
+        self.except()
             .iter()
-            .find(|phrase| phrase.ends_at(commands, index))?;
-        let is_lifted = self
-            .except()
+            .any(|except| except.lifts(caught, commands, index))
+    }
+
+    /// Whether an `Except` names what makes the change of the command at `index`, as it may a generator.
+    pub fn lets_write(&self, line: &Line, index: usize) -> bool {
+        let commands = &line.script.commands;
+        self.except()
             .iter()
-            .any(|except| except.ends_at(commands, index));
-        (!is_lifted && self.is_in_scope(line, &commands[index])).then_some(phrase)
+            .any(|except| except.is_source_of(commands, index))
+    }
+
+    /// `text` is all that a call says.
+    pub(super) fn is_matching(&self, text: impl FnOnce() -> String) -> bool {
+        self.rule.matching.is_empty() || {
+            let text = text();
+            let text = Haystack::new(&text);
+            self.rule
+                .matching
+                .iter()
+                .any(|pattern| pattern.is_in(&text))
+        }
+    }
+
+    /// `advice`, and the commands that the rule allows.
+    pub(super) fn remedy(&self, advice: &str) -> String {
+        match quoted(
+            self.except().iter().map(|except| except.typed.as_str()),
+            ", ",
+        ) {
+            allowed if allowed.is_empty() => advice.to_owned(),
+            allowed => format!("{advice}; it allows {allowed}"),
+        }
     }
 
     /// `Paths` holds a command that runs in its folders or names one of its files.
-    fn is_in_scope(&self, line: &Line, command: &Command) -> bool {
+    pub(super) fn is_in_scope(&self, line: &Line, command: &Command) -> bool {
         let named = command.words.iter().skip(1).filter_map(|word| {
             let path = word
                 .text

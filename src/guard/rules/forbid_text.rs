@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Checked, Edited, Judge};
+use super::{Checked, Edited, Judge, forbid_code};
 use crate::guard::allow::Allowances;
 use crate::guard::violation::{Violation, shown};
 use crate::store::rule::{Key, TextPattern};
@@ -10,38 +10,58 @@ use crate::store::rule::{Key, TextPattern};
 pub struct ForbidText<'r>(pub &'r TextPattern);
 
 impl Judge for ForbidText<'_> {
-    fn reads_text(&self) -> bool {
-        true
-    }
-
     fn text(&self, rule: &Checked, edited: &Edited) -> Vec<Violation> {
         let (change, after) = (edited.change, edited.after.text);
-        let Some(regex) = self
-            .0
-            .for_text(&edited.after)
-            .filter(|_| !change.has_unknown_past())
-        else {
+        let regex = self.0.for_text(&edited.after);
+        let Some(regex) = regex.filter(|_| !change.has_unknown_past()) else {
             return Vec::new();
         };
+        let before = change.before().unwrap_or("");
+        if self.0.spans_lines() {
+            let found = forbid_code::added(self.0, (before, before), (after, after));
+            return violations(rule, Key::ForbidText, edited, found);
+        }
         // A line that only moves or is indented anew is not added.
         let mut old: FxHashMap<&str, usize> = FxHashMap::default();
-        for line in change.before().unwrap_or("").lines() {
+        for line in before.lines() {
             *old.entry(line.trim()).or_default() += 1;
         }
-        let (allowances, id) = (Allowances::of(after), rule.rule.label());
-        let judge = |(line, number): (&str, usize)| {
-            let found = String::from_utf8_lossy(regex.find(line.as_bytes())?.as_bytes());
-            if let Some(left) = old.get_mut(line.trim()).filter(|left| **left > 0) {
-                *left -= 1;
-                return None;
+        let found = after.lines().zip(1..).filter_map(|(line, number)| {
+            let found = line.get(regex.find(line.as_bytes())?.range())?;
+            match old.get_mut(line.trim()).filter(|left| **left > 0) {
+                Some(left) => *left -= 1,
+                None => return Some((number, found)),
             }
-            let fault = format!("`{}` is forbidden text.", shown(&found));
-            (!allowances.exempts(number, &id)).then(|| {
-                rule.broken(Key::ForbidText, &found, fault)
-                    .at(&change.path, number)
-                    .instead("do as the rule says, without that text")
-            })
-        };
-        after.lines().zip(1..).filter_map(judge).collect()
+            None
+        });
+        violations(rule, Key::ForbidText, edited, found.collect())
     }
+}
+
+/// One for each match, given with its line, that no comment exempts.
+pub(super) fn violations(
+    rule: &Checked,
+    key: Key,
+    edited: &Edited,
+    found: Vec<(usize, &str)>,
+) -> Vec<Violation> {
+    if found.is_empty() {
+        return Vec::new();
+    }
+    let (allowances, id) = (Allowances::of(edited.after.text), rule.rule.label());
+    let what = if key == Key::ForbidCode {
+        "code"
+    } else {
+        "text"
+    };
+    let violation = |(line, found): (usize, &str)| {
+        let found = &found.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let fault = format!("`{}` is forbidden {what}.", shown(found));
+        let violation = rule.broken(key, found, fault).at(&edited.change.path, line);
+        violation.instead(format!("do as the rule says, without that {what}"))
+    };
+    let found = found
+        .into_iter()
+        .filter(|(line, _)| !allowances.exempts(*line, &id));
+    found.map(violation).collect()
 }

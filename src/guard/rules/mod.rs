@@ -7,20 +7,33 @@ mod after;
 mod before;
 pub mod commands;
 mod forbid;
+mod forbid_code;
+mod forbid_read;
 mod forbid_text;
+mod forbid_tool;
+mod freeze;
 pub mod limit;
+mod max_lines;
+mod messages;
+mod new_files;
 pub mod progress;
 mod protect;
+mod require_text;
+
+use std::path::Path;
 
 use once_cell::sync::OnceCell;
 
 use self::commands::Phrase;
 use super::change::Change;
 use super::line::Line;
+use super::message::Message;
 use super::violation::{self, Violation};
-use crate::store::rule::{Check, Clause, Haystack, Key};
+use crate::agent::action::{Action, MessageKind, ToolCall};
+use crate::store::rule::{Audience, Check, Clause, Haystack, Key};
 use crate::store::{Project, Rule};
 use crate::sys::problem::Problem;
+use crate::sys::{glob, paths};
 
 /// One check. Each has a say on some of these, and none on the rest.
 #[allow(unused_variables)]
@@ -34,13 +47,18 @@ trait Judge: Send + Sync {
         Vec::new()
     }
 
-    /// A change, for where it is made.
-    fn path(&self, rule: &Checked, project: &Project, change: &Change) -> Option<Violation> {
+    /// A call to any tool, for its name or for what it reads.
+    fn call(&self, rule: &Checked, project: &Project, call: &ToolCall) -> Option<Violation> {
         None
     }
 
-    fn reads_text(&self) -> bool {
-        false
+    fn message(&self, rule: &Checked, message: &Message) -> Option<Violation> {
+        None
+    }
+
+    /// A change, for where it is made.
+    fn path(&self, rule: &Checked, project: &Project, change: &Change) -> Option<Violation> {
+        None
     }
 
     /// A change under the rule's `Paths`, for what it writes.
@@ -65,16 +83,16 @@ fn judge_of(check: &Check) -> Option<Box<dyn Judge + '_>> {
         Check::ForbidText(pattern) => Box::new(forbid_text::ForbidText(pattern)),
         Check::Protect(globs) => Box::new(protect::Protect(globs)),
         Check::Limit(limit) => Box::new(limit),
-        Check::ForbidTool(_)
-        | Check::ForbidCode(_)
-        | Check::RequireText(_)
-        | Check::MaxLines(_)
-        | Check::Freeze(_)
-        | Check::NewFiles(_)
-        | Check::ForbidRead(_)
-        | Check::Subject(_)
-        | Check::RequireMessage(_)
-        | Check::ForbidMessage(_) => return None,
+        Check::ForbidTool(globs) => Box::new(forbid_tool::ForbidTool(globs)),
+        Check::ForbidCode(pattern) => Box::new(forbid_code::ForbidCode(pattern)),
+        Check::RequireText(pattern) => Box::new(require_text::RequireText(pattern)),
+        Check::MaxLines(count) => Box::new(max_lines::MaxLines(*count)),
+        Check::Freeze(globs) => Box::new(freeze::Freeze(globs)),
+        Check::NewFiles(globs) => Box::new(new_files::NewFiles(globs)),
+        Check::ForbidRead(globs) => Box::new(forbid_read::ForbidRead(globs)),
+        Check::Subject(subject) => Box::new(subject),
+        Check::RequireMessage(pattern) => Box::new(messages::RequireMessage(pattern)),
+        Check::ForbidMessage(pattern) => Box::new(messages::ForbidMessage(pattern)),
         Check::Before(_) | Check::After(_) | Check::AlsoChange(_) => return None,
     })
 }
@@ -83,12 +101,19 @@ fn judge_of(check: &Check) -> Option<Box<dyn Judge + '_>> {
 pub struct Edited<'c> {
     change: &'c Change,
     after: Haystack<'c>,
+    /// The old and the new text without comments and strings.
+    code: OnceCell<(String, String)>,
 }
 
 impl<'c> Edited<'c> {
     pub fn of(change: &'c Change) -> Option<Self> {
         let after = Haystack::new(change.after()?.trim_start_matches('\u{feff}'));
-        Some(Self { change, after })
+        let code = OnceCell::new();
+        Some(Self {
+            change,
+            after,
+            code,
+        })
     }
 }
 
@@ -101,8 +126,8 @@ pub struct Checked<'r> {
 }
 
 fn phrases<'c>(commands: impl IntoIterator<Item = &'c Clause>) -> Vec<Phrase> {
-    let read = |command: &Clause| Phrase::read(&command.value);
-    commands.into_iter().flat_map(read).collect()
+    let read = |command: &Clause| Phrase::new(&command.value);
+    commands.into_iter().map(read).collect()
 }
 
 impl<'r> Checked<'r> {
@@ -136,15 +161,59 @@ impl<'r> Checked<'r> {
         Violation::of_rule(self.rule, violation::Check::Rule(key), subject, fault)
     }
 
+    fn reads_messages(&self) -> bool {
+        self.rule.checks.iter().any(Check::reads_messages)
+    }
+
     /// Whether the line's text could hold a command that `judge_line` or `judge_before` stops.
     pub fn may_stop(&self, line: &str) -> bool {
-        self.judges().any(|judge| judge.may_stop(self, line)) || self.may_gate(line)
+        self.judges().any(|judge| judge.may_stop(self, line))
+            || self.reads_messages() && Message::may_be_in(line)
+            || self.may_gate(line)
     }
 
     /// What the line's commands break, apart from `Before` and from what they do to files.
     pub fn judge_line(&self, line: &Line) -> Vec<Violation> {
-        self.judges()
+        let mut violations: Vec<_> = self
+            .judges()
             .flat_map(|judge| judge.line(self, line))
+            .collect();
+        let commands = &line.script.commands;
+        for (index, command) in commands
+            .iter()
+            .enumerate()
+            .filter(|_| self.reads_messages())
+        {
+            if let Some(message) = Message::of_command(line, index)
+                && !self.is_lifted(None, commands, index)
+                && self.is_in_scope(line, command)
+            {
+                let found = self.judge_message(&message).into_iter();
+                violations.extend(found.map(|violation| violation.at("", command.line)));
+            }
+        }
+        violations
+    }
+
+    /// `Forbid-tool`, and what a tool other than the shell reads or says.
+    pub fn judge_call(&self, project: &Project, call: &ToolCall) -> Vec<Violation> {
+        let judge = |judge: Box<dyn Judge + '_>| judge.call(self, project, call);
+        let mut violations: Vec<_> = self.judges().filter_map(judge).collect();
+        if let Action::Message(given) = &call.action {
+            violations.extend(self.judge_message(&Message::of_tool(given)));
+        }
+        violations
+    }
+
+    /// `Subject`, `Require-message` and `Forbid-message`.
+    pub fn judge_message(&self, message: &Message) -> Vec<Violation> {
+        let is_for_it = self.rule.is_for(match message.kind {
+            MessageKind::Commit => Audience::Commit,
+            MessageKind::PullRequest => Audience::PullRequest,
+        });
+        let judges = self.judges().filter(|_| is_for_it);
+        judges
+            .filter_map(|judge| judge.message(self, message))
             .collect()
     }
 
@@ -155,15 +224,32 @@ impl<'r> Checked<'r> {
             .collect()
     }
 
-    pub fn reads_text_of(&self, path: &str) -> bool {
-        // The rules file holds the very text that it forbids.
-        let is_in_store = || {
-            path.split('/')
-                .any(|folder| folder == ".precept" || folder == ".chuck")
+    /// `Paths` covers the file, and it is not a store's: the rules file holds the very text that it forbids.
+    fn covers_file(&self, path: &str) -> bool {
+        let is_store = |folder| folder == ".precept" || folder == ".chuck";
+        self.rule.covers_path(path) && !path.split('/').any(is_store)
+    }
+
+    /// The name under which `globs` select the file at `place`: from the project's root, through a
+    /// link or not, or from `~`.
+    fn named_by(&self, globs: &[String], project: &Project, place: &Path) -> Option<String> {
+        let selects =
+            |path: &String| glob::selects_path(globs, path) && self.rule.covers_path(path);
+        let linked = || paths::relative(&paths::real(&project.root), &paths::real(place));
+        let from_home = || {
+            let is_from_home = |own: &&String| own.trim_start_matches('!').starts_with("~/");
+            let globs: Vec<String> = globs.iter().filter(is_from_home).cloned().collect();
+            globs.iter().find(|own| !own.starts_with('!'))?;
+            let path = format!("~/{}", paths::relative(&paths::home()?, place)?);
+            glob::selects_path(&globs, &path).then_some(path)
         };
-        self.judges().any(|judge| judge.reads_text())
-            && self.rule.covers_path(path)
-            && !is_in_store()
+        (paths::relative(&project.root, place).filter(selects))
+            .or_else(|| linked().filter(selects))
+            .or_else(from_home)
+    }
+
+    pub fn reads_text_of(&self, path: &str) -> bool {
+        self.rule.checks.iter().any(Check::reads_text) && self.covers_file(path)
     }
 
     /// `Forbid-text`, `Forbid-code`, `Require-text` and `Max-lines`.

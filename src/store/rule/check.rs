@@ -97,6 +97,19 @@ impl Check {
         }
     }
 
+    /// It judges what a change writes in a file.
+    pub fn reads_text(&self) -> bool {
+        use Key::{ForbidCode, ForbidText, MaxLines, RequireText};
+        matches!(self.key(), ForbidText | ForbidCode | RequireText | MaxLines)
+    }
+
+    pub fn reads_messages(&self) -> bool {
+        matches!(
+            self.key(),
+            Key::Subject | Key::RequireMessage | Key::ForbidMessage
+        )
+    }
+
     pub fn command(&self) -> Option<&Clause> {
         match self {
             Self::Forbid(command) | Self::Before(command) => Some(command),

@@ -93,9 +93,29 @@ impl TextPattern {
             .or_else(|| self.for_unicode.get_or_init(|| compile(true)).as_ref())
     }
 
+    pub fn is_in(&self, haystack: &Haystack) -> bool {
+        self.for_text(haystack)
+            .is_some_and(|regex| regex.is_match(haystack.text.as_bytes()))
+    }
+
     pub fn is_match(&self, text: &str) -> bool {
-        self.for_text(&Haystack::new(text))
-            .is_some_and(|regex| regex.is_match(text.as_bytes()))
+        self.is_in(&Haystack::new(text))
+    }
+
+    /// Every match holds a line break.
+    pub fn spans_lines(&self) -> bool {
+        let breaks = |group: &Vec<String>| group.iter().all(|literal| literal.contains('\n'));
+        self.literals.iter().any(breaks)
+    }
+
+    /// The first match, within one line unless the pattern spans lines.
+    pub fn find<'t>(&self, text: &'t str) -> Option<&'t str> {
+        let regex = self.for_text(&Haystack::new(text))?;
+        let find = |part: &'t str| part.get(regex.find(part.as_bytes())?.range());
+        match self.spans_lines() {
+            true => find(text),
+            false => text.lines().find_map(find),
+        }
     }
 
     /// Its syntax is sound, but compiling it has failed.

@@ -65,6 +65,19 @@ impl Repository {
         self.inner.refname_to_id("HEAD").ok()
     }
 
+    /// The name and tip of the branch that work is merged into: the remote's own choice, or else the
+    /// first of the usual names. The remote's copy comes first, since the local one may be behind.
+    pub fn default_branch(&self) -> Option<(String, Id)> {
+        let usual = ["main", "master", "trunk", "develop"].into_iter();
+        let usual = usual.flat_map(|name| [format!("origin/{name}"), name.to_owned()]);
+        let mut names = std::iter::once("origin/HEAD".to_owned()).chain(usual);
+        names.find_map(|name| {
+            let found = self.inner.resolve_reference_from_short_name(&name).ok()?;
+            let name = String::from_utf8_lossy(found.shorthand_bytes()).into_owned();
+            Some((name, found.target()?))
+        })
+    }
+
     pub fn commit(&self, id: Id) -> Option<Commit> {
         let commit = self.inner.find_commit(id).ok()?;
         Some(Commit {
