@@ -63,7 +63,10 @@ impl Outcome {
 }
 
 pub fn main() -> ExitCode {
-    match run(Cli::parse().command) {
+    let command = Cli::try_parse()
+        .map(|cli| cli.command)
+        .or_else(ledger::explain_misuse);
+    match command.and_then(run) {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {

@@ -130,6 +130,10 @@ impl<'s> Guard<'s> {
             Action::Shell { line } => self.judge_command(line, progress),
             Action::Changes(edits) => self.judge_edits(edits),
             Action::Message(message) => self.judge_edits(&message.files),
+            Action::RecordDecision => Verdict {
+                violations: weakening::in_recording(self.store, call),
+                ..Verdict::default()
+            },
             _ => Verdict::default(),
         };
         let of_rule = |rule: &Checked| rule.judge_call(self.project(), call);

@@ -24,6 +24,7 @@ mod violation;
 mod weakening;
 
 pub use self::engine::{Guard, Verdict};
+pub use self::rejected::Reading;
 pub use self::rules::progress::Progress;
 pub use self::sweep::uses_in_tree;
 pub use self::violation::{Check, Violation};

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::allow::Allowances;
 use super::change::{Change, Content};
-use super::rejected::Watch;
+use super::rejected::weakened;
 use super::violation::{Check, Violation};
-use crate::ledger::id;
+use crate::agent::action::ToolCall;
 use crate::manifest::format::Format;
 use crate::shell::Command;
 use crate::store::rule::{self, Key};
@@ -22,12 +22,6 @@ fn strict_rules(store: &Store) -> impl Iterator<Item = &Rule> {
         .filter(|rule| !rule.checks.is_empty() && rule.enforcement() >= Enforce::Ask)
 }
 
-fn strict_decisions(store: &Store) -> impl Iterator<Item = &Decision> {
-    store
-        .active_decisions()
-        .filter(|decision| decision.enforcement() >= Enforce::Ask && !decision.rejected.is_empty())
-}
-
 /// One question for each strict rule and decision that the tests pick.
 fn questions(
     store: &Store,
@@ -39,7 +33,7 @@ fn questions(
     let of_rules = strict_rules(store)
         .filter(|rule| rules(rule))
         .map(|rule| Violation::of_rule(rule, Check::Weakens, "", fault(&rule.label())));
-    let of_decisions = strict_decisions(store).filter(|decision| decisions(decision));
+    let of_decisions = weakened::strict(store).filter(|decision| decisions(decision));
     let of_decisions = of_decisions
         .map(|decision| Violation::of_decision(decision, Check::Weakens, "", fault(&decision.id)));
     of_rules
@@ -149,12 +143,9 @@ fn in_store(store: &Store, change: &Change) -> Vec<Violation> {
             old.file == *place
                 || outranks(&old.file) && new.as_ref().is_some_and(|new| new.id == old.id)
         };
-        questions(
-            store,
-            how,
-            |_| false,
-            |old| is_replaced(old) && !new.as_ref().is_some_and(|new| holds_as_firmly(new, old)),
-        )
+        let kept = store.decisions().iter().filter(|old| !is_replaced(old));
+        let after = Vec::from_iter(kept.chain(&new).cloned());
+        about_decisions(store, how, &weakened::by_decisions(store, &after))
     } else if *place == layer.folder.join(MANIFEST)
         && text.is_none_or(|text| disables_guard(place, text))
     {
@@ -203,7 +194,7 @@ fn is_kept(old: &Rule, rules: &[Rule]) -> bool {
 }
 
 /// For lists of globs, where none selects all and `!` takes away.
-fn is_as_wide(new: &[String], old: &[String]) -> bool {
+pub(super) fn is_as_wide(new: &[String], old: &[String]) -> bool {
     let is_plain = |pattern: &&String| !pattern.starts_with('!');
     let has_plain = |list: &[String]| list.iter().any(|pattern| is_plain(&pattern));
     new.iter()
@@ -216,15 +207,24 @@ fn is_as_wide(new: &[String], old: &[String]) -> bool {
                     .all(|pattern| new.contains(pattern)))
 }
 
-fn holds_as_firmly(new: &Decision, old: &Decision) -> bool {
-    new.is_active()
-        && new.enforcement() >= old.enforcement()
-        && old
-            .rejected
-            .iter()
-            .all(|option| new.rejected.contains(option))
-        && is_as_wide(&new.paths, &old.paths)
-        && Watch::of(new).reaches_as_far_as(&Watch::of(old))
+fn about_decisions(store: &Store, how: &str, weakened: &[&Decision]) -> Vec<Violation> {
+    if weakened.is_empty() {
+        return Vec::new();
+    }
+    questions(
+        store,
+        how,
+        |_| false,
+        |own| weakened.iter().any(|other| other.id == own.id),
+    )
+}
+
+/// A call to Precept's own MCP tool.
+pub fn in_recording(store: &Store, call: &ToolCall) -> Vec<Violation> {
+    let weakened = call
+        .new_decision()
+        .map(|new| weakened::by_recording(store, &new));
+    about_decisions(store, "retires or weakens", &weakened.unwrap_or_default())
 }
 
 fn in_comments(store: &Store, change: &Change) -> Vec<Violation> {
@@ -262,51 +262,13 @@ pub fn in_command(store: &Store, command: &Command) -> Vec<Violation> {
         .skip(1)
         .flat_map(|word| word.text.splitn(2, '='))
         .collect();
-    let value = |flag: &str| {
-        words
-            .windows(2)
-            .find(|pair| pair[0] == flag)
-            .map(|pair| pair[1])
-    };
     let has = |flags: &str| words.iter().any(|word| listed(flags, word));
-    let named = |decision: &Decision| {
-        let is_it = |typed: &str| {
-            typed.starts_with('$')
-                || id::find(store.decisions(), typed).is_ok_and(|found| found.id == decision.id)
-        };
-        let arguments = command.arguments();
-        match value("--supersedes") {
-            Some(typed) => is_it(typed),
-            None => arguments
-                .operands
-                .iter()
-                .skip(1)
-                .any(|operand| Some(operand.text) != value("--by") && is_it(operand.text)),
-        }
-    };
-    let lowers = |decision: &Decision| {
-        let level = value("--enforce").and_then(|level| level.parse::<Enforce>().ok());
-        level.is_some_and(|level| level < decision.enforcement())
-            || has("--paths --constraints")
-            || has("--rejected") && !has("--add")
-    };
     match words[..] {
         _ if has("--help -h") => Vec::new(),
-        ["decide:remove", ..] => questions(store, "removes", |_| false, named),
-        ["decide:supersede", ..] => questions(store, "supersedes", |_| false, named),
-        ["decide", ..] if has("--supersedes") => questions(store, "supersedes", |_| false, named),
-        // Recording a decision again amends it.
-        ["decide", title, ..] => questions(
+        [name, ..] if name.starts_with("decide") => about_decisions(
             store,
-            "could weaken",
-            |_| false,
-            |decision| decision.title.eq_ignore_ascii_case(title) && lowers(decision),
-        ),
-        ["decide:edit", ..] => questions(
-            store,
-            "could weaken",
-            |_| false,
-            |decision| named(decision) && lowers(decision),
+            "retires or weakens",
+            &weakened::by_command(store, command),
         ),
         ["uninstall", ..] if command.program() == "precept" => switching_off(store),
         ["plugin" | "plugins", "disable" | "uninstall" | "remove", ..]

@@ -12,7 +12,7 @@ pub fn before_tool(call: &mut Call<'_>) {
     }
     // Every call comes here, and only what is run or written can break a decision.
     let guard = match call.tool.action {
-        Action::Shell { .. } | Action::Changes(_) | Action::Message(_) => {
+        Action::Shell { .. } | Action::Changes(_) | Action::Message(_) | Action::RecordDecision => {
             Guard::cached(call.store, call.state)
         }
         _ => Guard::of_rules(call.store),

@@ -1,60 +1,46 @@
-//! Recording and changing decisions, the handoff brief, and team sync.
+//! Saving changes to the decisions, the handoff brief, and team sync.
 
-mod change;
-pub mod draft;
 pub mod handoff;
-pub mod id;
-mod record;
-pub mod review;
+pub mod report;
+mod save;
 pub mod sync;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-pub use self::record::{Effect, Recorded};
+use crate::store::decision::Changes;
+pub use crate::store::decision::{Effect, Recorded, draft, id};
 use crate::store::{DECISIONS, Decision, Layer, Project, Store};
 use crate::sys::lock::{self, FolderLock};
 
-/// Records `draft` in the project's store, which is created if need be. See `Ledger::record`.
+/// Records `draft` in the project's store. See `Changes::record`.
 pub fn record(project: &Project, draft: Decision) -> Result<Recorded> {
-    decide(project, project.writable_layer(), draft, None).map(|(_, recorded)| recorded)
+    let record = |changes: &mut Changes| changes.record(draft.clone());
+    Ok(add(project, project.writable_layer(), record)?.1)
 }
 
-/// Records `draft` in `layer`, in place of the decision that `replaced` names. Bad input changes
-/// and creates nothing. The ledger comes back still locked.
-pub fn decide(
+/// Applies an edit that may add to `layer`, whose folder is created only if the edit succeeds.
+pub fn add<T>(
     project: &Project,
     layer: Layer,
-    draft: Decision,
-    replaced: Option<&str>,
-) -> Result<(Ledger, Recorded)> {
-    let draft = draft::checked(draft)?;
-    ensure!(
-        replaced.is_none() || draft.is_active(),
-        "a proposal cannot replace a decision; accept it first"
-    );
-    if let Some(typed) = replaced.filter(|_| !layer.folder.join(DECISIONS).is_dir()) {
-        Ledger::open(project)?.find(typed)?;
+    edit: impl Fn(&mut Changes) -> Result<T>,
+) -> Result<(Ledger, T)> {
+    if !layer.folder.join(DECISIONS).is_dir() {
+        edit(&mut Changes::to(
+            &Store::open(project.clone()),
+            layer.clone(),
+        ))?;
     }
     let mut ledger = Ledger::create(project, layer)?;
-    let replaced = replaced
-        .map(|typed| anyhow::Ok(ledger.find(typed)?.id.clone()))
-        .transpose()?;
-    let mut recorded = ledger.record(draft)?;
-    if let Some(replaced) = replaced.filter(|id| *id != recorded.decision.id) {
-        ledger.supersede(&replaced, Some(&recorded.decision.id))?;
-        recorded.decision = ledger.find(&recorded.decision.id)?.clone();
-    }
-    Ok((ledger, recorded))
+    let outcome = ledger.apply(edit)?;
+    Ok((ledger, outcome))
 }
 
 /// Every decision, read under a lock that keeps other processes from changing any.
 pub struct Ledger {
     /// As it was before any change made here.
     pub store: Store,
-    decisions: Vec<Decision>,
-    /// Where new decisions go.
-    layer: Layer,
-    _locks: Vec<FolderLock>,
+    changes: Changes,
+    locks: Vec<FolderLock>,
 }
 
 impl Ledger {
@@ -76,11 +62,6 @@ impl Ledger {
         Self::locked(project, layer)
     }
 
-    /// Lets other processes go on. Returns the store, and the decisions as they now are.
-    pub fn unlock(self) -> (Store, Vec<Decision>) {
-        (self.store, self.decisions)
-    }
-
     fn locked(project: Project, layer: Layer) -> Result<Self> {
         let folders = project.layers.iter().flat_map(|own| own.path(DECISIONS));
         let locks = folders
@@ -89,19 +70,45 @@ impl Ledger {
             .collect::<Result<_>>()?;
         let store = Store::open(project);
         Ok(Self {
-            decisions: store.decisions().to_vec(),
+            changes: Changes::to(&store, layer),
             store,
-            layer,
-            _locks: locks,
+            locks,
         })
     }
 
-    pub fn decisions(&self) -> &[Decision] {
-        &self.decisions
+    /// Makes the changes and saves them. If `edit` fails, nothing is written.
+    pub fn apply<T>(&mut self, edit: impl FnOnce(&mut Changes) -> Result<T>) -> Result<T> {
+        let outcome = edit(&mut self.changes);
+        let changed = self.changes.take();
+        let outcome = outcome?;
+        save::all(&self.store.project, &changed)?;
+        Ok(outcome)
     }
 
-    /// The decision that `typed` names. See `id::find`.
-    pub fn find(&self, typed: &str) -> Result<&Decision> {
-        id::find(&self.decisions, typed)
+    /// Lets other processes go on, once nothing more is to change.
+    pub fn unlock(mut self) -> Self {
+        self.locks.clear();
+        self
+    }
+
+    pub fn decisions(&self) -> &[Decision] {
+        self.changes.decisions()
+    }
+
+    pub fn record(&mut self, draft: Decision) -> Result<Recorded> {
+        self.apply(|changes| changes.record(draft))
+    }
+
+    pub fn change(&mut self, typed: &str, edit: impl FnOnce(&mut Decision)) -> Result<Decision> {
+        self.apply(|changes| {
+            changes.change(typed, |decision| {
+                edit(decision);
+                Ok(())
+            })
+        })
+    }
+
+    pub fn supersede(&mut self, typed: &str, by: Option<&str>) -> Result<Decision> {
+        self.apply(|changes| changes.supersede(typed, by))
     }
 }

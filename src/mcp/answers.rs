@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::arguments::NewDecision;
 use super::snapshot::Snapshot;
-use crate::ledger::review::Review;
-use crate::ledger::{self, Effect, draft, id};
+use crate::ledger;
+use crate::ledger::report::Report;
 use crate::remind::{Guidance, Key, Kind};
 use crate::state::events::{self, Event};
+use crate::store::decision::{Effect, NewDecision, id};
 use crate::store::{Decision, Domain, Status, Store};
-use crate::sys::{glob, text};
+use crate::sys::text;
 
 const MAX_MATCHES: usize = 5;
 const MAX_SURFACED: usize = 7;
@@ -187,38 +187,10 @@ pub fn weightiest(store: &Store) -> String {
     lines.join("\n")
 }
 
-pub fn record(store: &Store, new: NewDecision) -> Result<String> {
-    let draft = Decision {
-        rejected: if new.rejected.is_empty() {
-            draft::rejected_by_title(&new.decision)
-        } else {
-            new.rejected
-        },
-        title: new.decision,
-        reason: new.reason.unwrap_or_default(),
-        constraints: new.constraints,
-        tags: new.tags,
-        aliases: new.aliases,
-        paths: new
-            .paths
-            .iter()
-            .flat_map(|list| glob::split_list(list))
-            .collect(),
-        status: if new.proposed {
-            Status::Proposed
-        } else {
-            Status::Active
-        },
-        ..Decision::default()
-    };
-    let replaced = new.supersedes.as_deref().filter(|id| !id.trim().is_empty());
-    let (ledger, recorded) = ledger::decide(
-        &store.project,
-        store.project.writable_layer(),
-        draft,
-        replaced,
-    )?;
-    let (store, decisions) = ledger.unlock();
+pub fn record(store: &Store, new: &NewDecision) -> Result<String> {
+    let layer = store.project.writable_layer();
+    let (ledger, recorded) = ledger::add(&store.project, layer, |changes| new.apply(changes))?;
+    let saved = ledger.unlock();
     let decision = &recorded.decision;
     let verb = match recorded.effect {
         Effect::Created => "Recorded in",
@@ -229,9 +201,11 @@ pub fn record(store: &Store, new: NewDecision) -> Result<String> {
         format!("{verb} {}:", store.project.display(&decision.file)),
         in_full(decision),
     ];
-    if decision.is_active() {
-        lines.extend(Review::of(decision, &store, &decisions).notes(&decision.id));
-    }
+    let report = Report::of_saved(decision, recorded.replaced.as_ref(), &saved);
+    let rows = report.reading.rows().into_iter();
+    lines
+        .extend(rows.map(|(label, value)| format!("  {label}: {}", value.replace('\n', "\n    "))));
+    lines.extend(report.notes());
     Ok(lines.join("\n"))
 }
 

@@ -12,8 +12,9 @@ use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabiliti
 use rmcp::service::ServerInitializeError;
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 
-use self::arguments::{DomainName, NewDecision, Topic};
+use self::arguments::{DomainName, Topic};
 use self::snapshot::Snapshot;
+use crate::store::decision::NewDecision;
 
 /// Every conversation pays for this text, while the tools' own load on demand.
 const INSTRUCTIONS: &str = "This project's rules and decisions. Look one up before choosing a library or an approach; record one when the user settles a choice.";
@@ -106,7 +107,7 @@ impl Server {
         open_world_hint = false
     ))]
     fn record_decision(&self, Parameters(new): Parameters<NewDecision>) -> CallToolResult {
-        self.answer(|snapshot| answers::record(&snapshot.store, new))
+        self.answer(|snapshot| answers::record(&snapshot.store, &new))
     }
 }
 

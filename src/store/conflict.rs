@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Decision;
-use super::stance::Stance;
+use super::stance::{Refusal, Stance, content_words};
 
 /// Bounds the work for one option when very many titles share its rarest word.
 const MAX_CANDIDATES: usize = 50;
+const MAX_SUBJECT_TERMS: usize = 140;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Conflict<'a> {
@@ -56,7 +57,7 @@ pub fn among(decisions: &[Decision]) -> Vec<Conflict<'_>> {
     let stances: Vec<Stance<'_>> = active.map(Stance::of).collect();
     let mut choosers: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (index, stance) in stances.iter().enumerate() {
-        for word in &stance.chosen {
+        for word in &stance.favoured {
             choosers.entry(word).or_default().push(index);
         }
     }
@@ -83,18 +84,23 @@ fn between<'a>(one: &Stance<'a>, other: &Stance<'a>) -> Option<Conflict<'a>> {
     if !scopes_meet(&one.decision.paths, &other.decision.paths) {
         return None;
     }
-    let mutual = one.takes_from(other).is_some() && other.takes_from(one).is_some();
+    let mutual = taken(one, other).is_some() && taken(other, one).is_some();
     let rejection = |chooser: &Stance<'a>, objector: &Stance<'a>| {
-        let option = chooser.takes_from(objector)?;
-        (mutual || chooser.names(option)).then(|| Conflict {
+        let option = taken(chooser, objector)?;
+        let is_offered = || {
+            offered(chooser)
+                .iter()
+                .any(|word| option.words.contains(word))
+        };
+        (mutual || is_offered()).then(|| Conflict {
             chooser: chooser.decision,
             objector: objector.decision,
             option: Some(option.text.to_owned()),
-            certain: mutual || chooser.shares_subject(objector, option),
+            certain: mutual || share_subject(chooser, objector, option),
         })
     };
     let rivalry = || {
-        one.rivals(other).then_some(Conflict {
+        are_rivals(one, other).then_some(Conflict {
             chooser: one.decision,
             objector: other.decision,
             option: None,
@@ -104,6 +110,57 @@ fn between<'a>(one: &Stance<'a>, other: &Stance<'a>) -> Option<Conflict<'a>> {
     rejection(one, other)
         .or_else(|| rejection(other, one))
         .or_else(rivalry)
+}
+
+/// An option that `objector` rejects and `chooser` speaks for.
+fn taken<'s, 'a>(chooser: &Stance<'a>, objector: &'s Stance<'a>) -> Option<&'s Refusal<'a>> {
+    let mut options = objector.rejected.iter();
+    options.find(|option| option.is_among(&chooser.favoured))
+}
+
+fn offered(stance: &Stance<'_>) -> Vec<String> {
+    let words = stance
+        .statement
+        .offered()
+        .chain(stance.decision.chosen.as_deref());
+    words.flat_map(content_words).collect()
+}
+
+fn purpose(stance: &Stance<'_>) -> Vec<String> {
+    stance.statement.purpose().flat_map(content_words).collect()
+}
+
+/// Whether the two are about one thing, or either speaks of `option` without any limit.
+fn share_subject(chooser: &Stance<'_>, objector: &Stance<'_>, option: &Refusal<'_>) -> bool {
+    let subject = |stance: &Stance<'_>| -> Vec<String> {
+        let labels = stance.decision.tags.iter().chain(&stance.decision.aliases);
+        let words = stance.statement.kept().chain(labels.map(String::as_str));
+        words
+            .take(MAX_SUBJECT_TERMS)
+            .flat_map(content_words)
+            .collect()
+    };
+    let is_unlimited = purpose(chooser).is_empty()
+        && chooser
+            .favoured
+            .iter()
+            .all(|word| option.words.contains(word));
+    let is_banned = purpose(objector).is_empty() && objector.favoured.len() <= 1;
+    let own = subject(chooser);
+    is_unlimited || is_banned || subject(objector).iter().any(|word| own.contains(word))
+}
+
+/// "Use A for P" and "Use B for P".
+fn are_rivals(one: &Stance<'_>, other: &Stance<'_>) -> bool {
+    let is_bare = |own: &Stance<'_>| !own.favoured.is_empty() && offered(own) == own.favoured;
+    one.statement.purpose().next().is_some()
+        && purpose(one) == purpose(other)
+        && is_bare(one)
+        && is_bare(other)
+        && !one
+            .favoured
+            .iter()
+            .any(|word| other.favoured.contains(word))
 }
 
 /// Whether some file could fall under both lists of globs.

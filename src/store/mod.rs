@@ -6,7 +6,6 @@
 pub mod config;
 pub mod conflict;
 pub mod decision;
-mod decision_files;
 pub mod domain;
 mod domain_files;
 pub mod ecosystem;
@@ -24,8 +23,8 @@ use std::path::{Path, PathBuf};
 use once_cell::sync::OnceCell;
 use rustc_hash::FxHashSet;
 
+use self::decision::files::DecisionFiles;
 pub use self::decision::{Decision, Status};
-use self::decision_files::DecisionFiles;
 pub use self::domain::Domain;
 pub use self::enforce::Enforce;
 pub use self::listing::Fingerprint;

@@ -5,11 +5,13 @@
 mod files;
 mod github;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::action::{Action, CellEdit, EditKind, FileEdit, ToolCall, resolve};
 use crate::patch;
 use crate::store::Project;
+use crate::store::decision::NewDecision;
 
 const RECORDING_TOOL: &str = "record_decision";
 
@@ -21,6 +23,11 @@ impl ToolCall {
             action: action(tool, &input, project).unwrap_or_default(),
             input,
         }
+    }
+
+    /// What an `Action::RecordDecision` would record.
+    pub fn new_decision(&self) -> Option<NewDecision> {
+        NewDecision::deserialize(&self.input).ok()
     }
 
     /// Whether the call returns before its command has ended.

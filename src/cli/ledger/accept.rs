@@ -7,21 +7,16 @@ use serde_json::json;
 use super::show;
 use crate::cli::output::FormatFlag;
 use crate::ledger::Ledger;
+use crate::ledger::report::Report;
 use crate::say;
-use crate::store::{Decision, Project, Status};
+use crate::store::Project;
+use crate::store::decision::request;
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Accept {
-    /// Each decision's id, or the start of it
-    #[arg(
-        value_name = "ID",
-        required_unless_present = "all",
-        conflicts_with = "all"
-    )]
-    ids: Vec<String>,
-    /// Every proposed decision
-    #[arg(long)]
-    all: bool,
+    #[command(flatten)]
+    request: request::Accept,
     #[command(flatten)]
     format: FormatFlag,
 }
@@ -29,25 +24,18 @@ pub struct Accept {
 impl Accept {
     pub fn run(self) -> Result<()> {
         let mut ledger = Ledger::open(&Project::current()?)?;
-        let proposed = ledger
-            .decisions()
-            .iter()
-            .filter(|own| self.all && own.status == Status::Proposed);
-        let named = self.ids.iter().map(|typed| ledger.find(typed));
-        let ids: Vec<String> = proposed
-            .map(Ok)
-            .chain(named)
-            .map(|found| Ok(found?.id.clone()))
-            .collect::<Result<_>>()?;
-        if ids.is_empty() {
+        let accepted = ledger.apply(|changes| self.request.apply(changes))?;
+        if accepted.is_empty() {
             return self.format.print(&json!({"decisions": []}), |_| {
                 say!("No decision is waiting to be accepted.")
             });
         }
-        let accepted: Vec<Decision> = ids
-            .iter()
-            .map(|id| ledger.accept(id))
-            .collect::<Result<_>>()?;
-        show::saved(ledger, "Accepted", &accepted, self.format)
+        let ledger = ledger.unlock();
+        let reports = Vec::from_iter(
+            accepted
+                .iter()
+                .map(|own| Report::of_saved(own, None, &ledger)),
+        );
+        show::print(&ledger.store, "Accepted", &reports, self.format)
     }
 }

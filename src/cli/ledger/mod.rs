@@ -3,7 +3,6 @@
 mod accept;
 mod compact;
 mod decide;
-mod details;
 mod edit;
 mod list;
 mod questions;
@@ -45,6 +44,20 @@ pub enum Command {
     Sync(sync::Options),
     /// Serve the MCP tools on stdin and stdout
     Mcp,
+}
+
+/// `precept decide list --all` fails on its flag, but the mistake is the word before it.
+pub fn explain_misuse<T>(error: clap::Error) -> Result<T> {
+    let words = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned());
+    let words = Vec::from_iter(words.take_while(|word| !word.starts_with('-')));
+    if let [command, text @ ..] = &words[..]
+        && command == "decide"
+    {
+        decide::refuse_subcommand(text)?;
+    }
+    error.exit()
 }
 
 impl Command {

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use dialoguer::Input;
 
-use super::details::Details;
 use crate::cli::output::DIM;
 use crate::store::Decision;
+use crate::store::decision::Details;
 
 /// One line of text, with `start` ready to edit.
 pub fn ask(question: &str, start: &str) -> Result<String> {

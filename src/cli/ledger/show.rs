@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde::Serialize;
 use serde_json::json;
 
 use crate::cli::output::{self, BOLD, DIM, FormatFlag, GOOD, WARN};
-use crate::ledger::review::Review;
-use crate::ledger::{Ledger, id};
+use crate::ledger::report::Report;
 use crate::say;
-use crate::store::{Decision, Project, Store};
+use crate::store::decision::id;
+use crate::store::{Decision, Status, Store};
 
 #[derive(Args)]
 pub struct Show {
@@ -17,15 +16,6 @@ pub struct Show {
     id: String,
     #[command(flatten)]
     format: FormatFlag,
-}
-
-#[derive(Serialize)]
-struct Shown<'a> {
-    #[serde(flatten)]
-    decision: &'a Decision,
-    file: String,
-    #[serde(flatten)]
-    review: Option<Review>,
 }
 
 impl Show {
@@ -42,69 +32,49 @@ impl Show {
                 decision.supersedes.push(earlier.id.clone());
             }
         }
-        let shown = Shown {
-            decision: &decision,
-            file: store.project.display(&decision.file),
-            review: None,
-        };
-        self.format.print(&shown, |_| {
+        let report = Report::of(&decision, &store, store.decisions());
+        self.format.print(&report, |report| {
             say!("{BOLD}{}{BOLD:#}", printable(&decision.id));
-            in_full(&decision, &store.project);
+            in_full(report);
         })
     }
 }
 
-/// Shows decisions that were just saved, with what each one that is in effect contradicts.
-pub fn saved(ledger: Ledger, verb: &str, decisions: &[Decision], format: FormatFlag) -> Result<()> {
-    saved_reviewing(ledger, verb, decisions, format, Decision::is_active)
-}
-
-/// `saved`, with a review, which reads the whole tree, only for the decisions that `needs_review`.
-pub fn saved_reviewing(
-    ledger: Ledger,
-    verb: &str,
-    decisions: &[Decision],
-    format: FormatFlag,
-    needs_review: impl Fn(&Decision) -> bool,
-) -> Result<()> {
-    let (store, all) = ledger.unlock();
-    output::warn_of_problems(&store);
-    let shown: Vec<Shown<'_>> = decisions
-        .iter()
-        .map(|decision| Shown {
-            decision,
-            file: store.project.display(&decision.file),
-            review: needs_review(decision).then(|| Review::of(decision, &store, &all)),
-        })
-        .collect();
-    let report = match shown.as_slice() {
+/// Shows decisions that were just saved.
+pub fn print(store: &Store, verb: &str, reports: &[Report<'_>], format: FormatFlag) -> Result<()> {
+    output::warn_of_problems(store);
+    let json = match reports {
         [one] => json!(one),
         several => json!({"decisions": several}),
     };
-    format.print(&report, |_| {
-        for Shown {
-            decision, review, ..
-        } in &shown
-        {
+    format.print(&json, |_| {
+        for report in reports {
             say!(
                 "{GOOD}{verb}{GOOD:#} {BOLD}{}{BOLD:#}",
-                printable(&decision.id)
+                printable(&report.decision.id)
             );
-            in_full(decision, &store.project);
-            for note in review.iter().flat_map(|review| review.notes(&decision.id)) {
-                say!("{WARN}{}{WARN:#}", printable(&note));
-            }
+            in_full(report);
         }
     })
 }
 
-pub fn in_full(decision: &Decision, project: &Project) {
+fn in_full(report: &Report<'_>) {
+    rows(fields(report.decision, report.file.clone()));
+    if report.decision.status != Status::Superseded {
+        rows(report.reading.rows());
+    }
+    for note in report.notes() {
+        say!("{WARN}{}{WARN:#}", printable(&note));
+    }
+}
+
+pub fn fields(decision: &Decision, file: String) -> Vec<(&'static str, String)> {
     let optional = |text: &Option<String>| text.clone().unwrap_or_default();
     let since = decision
         .superseded_on
         .as_ref()
         .map(|day| format!(" since {day}"));
-    for (label, value) in [
+    vec![
         ("decision", decision.title.clone()),
         ("rejected", decision.rejected.join(", ")),
         ("reason", decision.reason.clone()),
@@ -124,8 +94,13 @@ pub fn in_full(decision: &Decision, project: &Project) {
         ),
         ("replaced by", optional(&decision.superseded_by)),
         ("replaces", decision.supersedes.join(", ")),
-        ("file", project.display(&decision.file)),
-    ] {
+        ("source", optional(&decision.source)),
+        ("file", file),
+    ]
+}
+
+pub fn rows(rows: Vec<(&str, String)>) {
+    for (label, value) in rows {
         if !value.is_empty() {
             say!(
                 "  {DIM}{label:<11}{DIM:#}  {}",

@@ -8,6 +8,8 @@ use crate::sys::glob;
 use crate::sys::words;
 use crate::sys::words::{listed, singular, squeeze};
 
+/// In `exempt`, this stands for test files wherever they are.
+const TESTS: &str = "tests";
 /// After one of these, the places named are exempt.
 const EXCEPTING: &str = "except excluding outside unless besides";
 /// With one of these, every place in the sentence is.
@@ -53,12 +55,46 @@ impl Exemption {
             || self.globs.iter().any(is_within)
     }
 
+    /// The places, for a person to read.
+    pub fn describe(&self) -> Vec<String> {
+        let kinds = [(self.tests, TESTS), (self.all_but_tests, "all but tests")];
+        let kinds = kinds.into_iter().filter(|(is_set, _)| *is_set);
+        let places = self
+            .places
+            .iter()
+            .map(|name| format!("paths with \"{name}\""));
+        kinds
+            .map(|(_, name)| name.to_owned())
+            .chain(places)
+            .chain(self.globs.iter().cloned())
+            .collect()
+    }
+
     pub fn is_about(&self, option: usize) -> bool {
         self.options.is_empty() || self.options.contains(&option)
     }
 }
 
+/// The file's `exempt`, or else what its constraints, title and options say.
 pub fn read(decision: &Decision) -> Vec<Exemption> {
+    let mut exemptions = decision.exempt.as_ref().map_or_else(
+        || inferred(decision),
+        |stated| stated.iter().map(|place| stated_as(place)).collect(),
+    );
+    exemptions.retain(|exemption| !exemption.describe().is_empty());
+    exemptions
+}
+
+fn stated_as(place: &str) -> Exemption {
+    let tests = place.eq_ignore_ascii_case(TESTS);
+    Exemption {
+        tests,
+        globs: Vec::from_iter((!tests).then(|| place.to_owned())),
+        ..Exemption::default()
+    }
+}
+
+fn inferred(decision: &Decision) -> Vec<Exemption> {
     let names: Vec<String> = decision
         .rejected
         .iter()
@@ -134,19 +170,12 @@ fn in_sentence(sentence: &str, may_permit: bool, options: &[String]) -> Option<E
         Some(at) => at + 1,
         None if may_permit && (is_lifted || permits) => 0,
         None if is_for_shipped_code && !has(TEST_WORDS) && !has("tests") => {
-            {
-                let programs = ["main", "bin", "cmd", "example"].map(str::to_owned);
-                let places = if says("library") {
-                    programs.to_vec()
-                } else {
-                    Vec::new()
-                };
-                return Some(Exemption {
-                    tests: true,
-                    places,
-                    ..Exemption::default()
-                });
-            };
+            let programs = ["main", "bin", "cmd", "example"].map(str::to_owned);
+            return Some(Exemption {
+                tests: true,
+                places: programs.into_iter().filter(|_| says("library")).collect(),
+                ..Exemption::default()
+            });
         }
         None => return None,
     };

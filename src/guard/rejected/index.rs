@@ -21,15 +21,7 @@ pub struct Index {
 
 impl Index {
     pub fn of<'a>(decisions: impl IntoIterator<Item = &'a Decision>) -> Self {
-        let decisions: Vec<&Decision> = decisions
-            .into_iter()
-            .filter(|decision| decision.enforcement() != Enforce::Off)
-            .collect();
-        let mut watches: Vec<Watch> = decisions
-            .iter()
-            .map(|decision| Watch::of(decision))
-            .collect();
-        narrow_contested(&decisions, &mut watches);
+        let watches = watches(decisions);
         let mut all_needles = Vec::new();
         for (place, watch) in watches.iter().enumerate() {
             let mut needles: Vec<String> = watch
@@ -72,10 +64,36 @@ impl Index {
     }
 }
 
+impl Watch {
+    /// `decision` as `Index` would compile it, without compiling those that have no effect on it.
+    pub fn among(decision: &Decision, others: &[Decision]) -> Self {
+        let alone = Self::of(decision);
+        let may_choose_an_option = |other: &&Decision| {
+            let text = squeeze(other.chosen.as_ref().unwrap_or(&other.title));
+            let mut names = alone.options.iter().filter_map(|own| own.names.first());
+            other.is_active() && other.id != decision.id && names.any(|own| text.contains(&own.key))
+        };
+        let rivals = others.iter().filter(may_choose_an_option);
+        let mut compiled = watches([decision].into_iter().chain(rivals)).into_iter();
+        compiled.find(|own| own.id == decision.id).unwrap_or(alone)
+    }
+}
+
+/// The decisions that are enforced, each compiled in the light of the others.
+fn watches<'a>(decisions: impl IntoIterator<Item = &'a Decision>) -> Vec<Watch> {
+    let decisions: Vec<&Decision> = decisions
+        .into_iter()
+        .filter(|decision| decision.enforcement() != Enforce::Off)
+        .collect();
+    let mut watches: Vec<Watch> = decisions.iter().map(|own| Watch::of(own)).collect();
+    narrow_contested(&decisions, &mut watches);
+    watches
+}
+
 /// "Keep tokens in the keychain" may reject the store that "Persist data in MMKV" chose. Such an option
 /// is rejected for one purpose only, so it counts in files that speak of that purpose.
 fn narrow_contested(decisions: &[&Decision], watches: &mut [Watch]) {
-    const VAGUE: &str = "use keep store with for the and through from into all our data code";
+    const VAGUE: &str = "keep store into data code";
     let mut choosers: FxHashMap<String, usize> = FxHashMap::default();
     for (place, watch) in watches
         .iter()

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::source::Language;
 use crate::store::ecosystem::Ecosystem;
+use crate::sys::words::squeeze;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -56,6 +57,10 @@ fn by_word(lists: &'static BTreeMap<Ecosystem, String>) -> Words {
         .iter()
         .flat_map(|(ecosystem, list)| list.split_whitespace().map(|word| (word, *ecosystem)))
         .collect()
+}
+
+pub fn is_library(word: &str) -> bool {
+    LIBRARIES.contains_key(squeeze(word).as_str())
 }
 
 /// `key` is a squeezed name.

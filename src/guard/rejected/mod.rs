@@ -8,16 +8,19 @@ mod needles;
 mod option;
 pub mod outside;
 mod own;
+mod reading;
 mod scope;
 mod spellings;
 mod symbol;
 mod typed;
 pub mod uses;
+pub mod weakened;
 
 use serde::{Deserialize, Serialize};
 
 use self::exemptions::Exemption;
 use self::option::Rejected;
+pub use self::reading::Reading;
 use self::scope::Subject;
 use crate::source::Language;
 use crate::store::ecosystem::Ecosystem;
@@ -35,7 +38,6 @@ pub struct Watch {
     pub paths: Vec<String>,
     /// Empty for all.
     ecosystems: Vec<Ecosystem>,
-    /// It names Kotlin and not Java, whose code could not use what it chose.
     spares_java: bool,
     chosen: String,
     options: Vec<Rejected>,
@@ -49,6 +51,7 @@ impl Watch {
             .rejected
             .iter()
             .enumerate()
+            .filter(|(_, text)| decision.enforces(text))
             .map(|(index, text)| typed::read(index, text, &subject));
         Self {
             id: decision.id.clone(),
@@ -93,13 +96,34 @@ impl Watch {
         glob::selects_path(&self.paths, path)
     }
 
-    /// Whether it covers the other's ecosystems, and exempts no place that the other does not.
+    /// Whether it stops whatever `other` does, in a file that the `paths` of both cover.
     pub fn reaches_as_far_as(&self, other: &Self) -> bool {
-        (self.ecosystems.is_empty()
-            || !other.ecosystems.is_empty() && other.ecosystems.iter().all(|&one| self.covers(one)))
-            && self
+        let exempt_for = |watch: &Self, option: &Rejected| -> Vec<String> {
+            let own = watch
                 .exemptions
                 .iter()
-                .all(|exemption| other.exemptions.contains(exemption))
+                .filter(|own| own.is_about(option.index));
+            own.flat_map(Exemption::describe).collect()
+        };
+        let is_kept = |old: &Rejected| {
+            self.options.iter().any(|new| {
+                let spared = exempt_for(other, old);
+                *old == Rejected {
+                    index: old.index,
+                    ..new.clone()
+                } && exempt_for(self, new)
+                    .iter()
+                    .all(|place| spared.contains(place))
+            })
+        };
+        let has_ecosystems = self.ecosystems.is_empty()
+            || !other.ecosystems.is_empty() && other.ecosystems.iter().all(|&one| self.covers(one));
+        // A package that carries the choice's name is let through.
+        let has_choice = self.chosen.is_empty() || self.chosen == other.chosen;
+        other.options.is_empty()
+            || has_ecosystems
+                && has_choice
+                && (other.spares_java || !self.spares_java)
+                && other.options.iter().all(is_kept)
     }
 }

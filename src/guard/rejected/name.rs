@@ -10,17 +10,17 @@ use crate::sys::words::{is_capitalised, listed, squeeze};
 const ORDINARY: &str = "api app async auth branch cache chart cli client color colors combine \
     config context core cron crypto css data date datetime day db debug env error errors event \
     events fetch file flag form forms fs get hash html http https image io json jwt log logger \
-    logging math mock net next node orm os path print provider query queue quick random regex \
-    request rest room router server session sql state store string sync table test testing text \
+    math mock net next node orm os path print provider query queue quick random regex \
+    request rest room router server session sql state store string sync table test text \
     three time toml types url util utils uuid video web xml yaml vector stack optional calendar \
-    timer thread float double decimal polling passwords";
+    timer thread float double decimal";
 /// Words that a package adds to its name to say what it is for or which part it is.
 const PLATFORM: &str = "go golang js node py python rs rust rb ruby php dart flutter swift java \
     kotlin kt ktx net dotnet android androidx types stubs sys core macros derive ext promise \
     runtime compiler generator annotation lib package com org io dev";
 /// Words that mark a project's own module, or a package that exists to get rid of another.
 const NOT_A_COMPANION: &str = "util utils helper helpers legacy wrapper service old no without \
-    free codemod codemods migrate migration replacement alternative alternatives need";
+    free codemod codemods migrate migration replacement alternative alternatives";
 const MAX_SEGMENTS: usize = 12;
 const CODE_HOSTS: &str = "github.com gitlab.com bitbucket.org codeberg.org";
 
@@ -38,6 +38,7 @@ pub enum Reach {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Name {
+    pub typed: String,
     /// The name, squeezed.
     pub key: String,
     /// The words of a name typed with spaces, which may stand apart in a package's name.
@@ -52,6 +53,13 @@ impl Name {
             || typed.contains('.') && !typed.to_lowercase().ends_with(".js");
         let reach = match () {
             () if is_path => Reach::Path,
+            // "Polling" and "logging" are things to do.
+            () if key.len() > "spring".len()
+                && key.ends_with("ing")
+                && !typed.contains([' ', '-']) =>
+            {
+                Reach::Near
+            }
             () if listed(ORDINARY, &key) || key.len() < 3 => Reach::Near,
             () => Reach::Wide,
         };
@@ -60,7 +68,12 @@ impl Name {
         } else {
             Vec::new()
         };
-        Self { key, apart, reach }
+        Self {
+            typed: typed.to_lowercase(),
+            key,
+            apart,
+            reach,
+        }
     }
 
     /// Squeezed text that any mention holds.

@@ -16,7 +16,7 @@ use crate::sys::words::{is_capitalised, listed, squeeze, squeezes_to};
 /// Subcommands that only look, and so bring nothing in.
 const QUERIES: &str = "help version view info show list ls why search outdated whoami freeze";
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rejected {
     /// Its place in the decision's `rejected`.
     pub index: usize,

@@ -1,24 +1,17 @@
-//! What a decision is about: what it chose, and in which ecosystems.
+//! A decision's choice as the guard compares it, and the ecosystems in which it holds.
 
 use super::known::{self, Words};
 use crate::store::Decision;
 use crate::store::ecosystem::Ecosystem;
+use crate::store::stance::{Stance, is_name_like};
 use crate::sys::words::{listed, squeeze};
-
-/// In a title, what follows one of these is what was turned down.
-const TURNING_DOWN: &str = "not no never instead over rather avoid ban drop remove stop replace \
-    replacing replaces without from off than don't dont vs versus forbid disallow deprecate \
-    retire";
-/// And what follows one of these is what was picked.
-const PICKING: &str = "use prefer adopt choose pick";
-const LEADING_TO: &str = "with via through using to in on as by";
-const FILLER: &str = "the a an only native plain built-in standard our own async synchronous real";
 
 pub struct Subject {
     /// The squeezed name of what was picked; empty if the title does not say.
     pub chosen: String,
     /// Empty when nothing narrows it.
     pub ecosystems: Vec<Ecosystem>,
+    /// It names Kotlin and not Java, whose code could not use what it chose.
     pub spares_java: bool,
     /// The squeezed words of the title, without what it turns down.
     kept: Vec<String>,
@@ -26,33 +19,24 @@ pub struct Subject {
 
 impl Subject {
     pub fn of(decision: &Decision) -> Self {
-        let mut is_kept = true;
-        let mut kept: Vec<String> = Vec::new();
-        for word in terms(&decision.title).map(str::to_lowercase) {
-            is_kept = !listed(TURNING_DOWN, &word)
-                && (is_kept || listed(PICKING, &word) || listed("with to", &word));
-            if is_kept {
-                kept.push(word);
-            }
-        }
-        let after = |list| {
-            let rest = kept.iter().skip_while(|word| !listed(list, word)).skip(1);
-            rest.into_iter().find(|word| !listed(FILLER, word))
-        };
-        let is_library = |word: &&String| known::LIBRARIES.contains_key(squeeze(word).as_str());
-        let chosen = after(PICKING)
-            .or_else(|| kept.iter().find(is_library))
-            .or_else(|| after(LEADING_TO));
-        let chosen = chosen.map(|word| squeeze(word)).unwrap_or_default();
+        let stance = Stance::of(decision);
+        let choice = || stance.choice.into_iter().flat_map(terms);
+        let chosen = choice()
+            .find(|word| known::is_library(word))
+            .or_else(|| choice().find(|word| is_name_like(word)))
+            .or_else(|| choice().next());
+        let chosen = chosen.map(squeeze).unwrap_or_default();
+        let stated = decision.chosen.iter().flat_map(|own| terms(own));
+        let kept: Vec<String> = stance.statement.kept().chain(stated).map(squeeze).collect();
+        let mut labels = kept.iter().chain(&decision.tags);
         Self {
-            spares_java: kept.iter().any(|word| word == "kotlin")
-                && !kept
-                    .iter()
-                    .chain(&decision.tags)
-                    .any(|word| listed("java jvm", &word.to_lowercase())),
-            ecosystems: ecosystems(decision, &chosen),
+            spares_java: decision.ecosystems.is_none()
+                && kept.iter().any(|word| word == "kotlin")
+                && !labels.any(|word| listed("java jvm", &word.to_lowercase())),
+            ecosystems: (decision.ecosystems.clone())
+                .unwrap_or_else(|| ecosystems(decision, &chosen)),
             chosen,
-            kept: kept.iter().map(|word| squeeze(word)).collect(),
+            kept,
         }
     }
 

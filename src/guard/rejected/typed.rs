@@ -1,12 +1,13 @@
 //! Reads a rejected option as a person typed it: "the uuid package", "moment.js", "unwrap() outside tests".
 
-use super::known::{self, LANGUAGES, LIBRARIES};
+use super::known::{self, LANGUAGES, is_library};
 use super::name::{Name, Reach};
 use super::option::Rejected;
 use super::scope::Subject;
 use super::spellings::{CALLS, looks_like_code};
 use super::symbol::{BUILT_IN, Symbol};
 use crate::shell::has_subcommands;
+use crate::store::stance::without_remark;
 use crate::sys::words;
 use crate::sys::words::{is_capitalised, listed, singular, squeeze};
 
@@ -16,15 +17,13 @@ const LEADING: &str = "the a an plain raw bare direct directly vanilla classic o
     standard stdlib built-in builtin native using use calling importing adding all its our";
 const TRAILING: &str = "package packages library libraries lib libs crate crates gem gems module \
     modules framework frameworks sdk plugin pod dependency client cli tool server agent orm \
-    bundler ecosystem directly npm nuget pub logger parser runner mocks";
+    bundler ecosystem directly npm nuget pub runner";
 /// These say that the word before them is a name in code.
 const CODE_NOUNS: &str = "api apis class classes function functions method methods macro macros \
     call calls statement statements annotation annotations decorator decorators hook hooks \
-    widget widgets component type types operator keyword block blocks helper helpers debugging \
-    logging output";
-const VENDORS: &str = "google googles apache square squares microsoft facebook uber ubers \
-    jetbrains python pythons go gos java javas node nodes rust rusts ruby rubys flutter apple \
-    apples spring springs laravel laravels";
+    widget widgets component type types operator keyword block blocks helper helpers";
+/// A language or a framework stands before a name in the same way.
+const VENDORS: &str = "google apache square microsoft facebook uber jetbrains apple go";
 /// What follows one of these says where or why, not what.
 const QUALIFIERS: &str =
     "for in as on inside outside within everywhere except when because by via from at to";
@@ -67,10 +66,6 @@ fn is_in(list: &str, word: &str) -> bool {
     listed(list, &word.to_lowercase().replace(['\'', '’'], ""))
 }
 
-fn is_library(word: &str) -> bool {
-    LIBRARIES.contains_key(squeeze(word).as_str())
-}
-
 fn is_call(word: &str) -> bool {
     is_in(BUILT_IN, word) || is_in(CALLS, word) || word.ends_with([')', '!'])
 }
@@ -78,11 +73,8 @@ fn is_call(word: &str) -> bool {
 /// "Redux/MobX", "pip or Poetry" and "CSS-in-JS (Emotion, styled-components)" each name several things.
 fn alternatives(typed: &str) -> Vec<String> {
     let typed = typed.replace(['`', '"', '“', '”'], "");
-    let (outside, remark) = typed.split_once(" (").unwrap_or((&typed, ""));
-    let before = |text, dash| str::split(text, dash).next().unwrap_or(text);
-    let outside = [" — ", " – ", " - ", ": "]
-        .into_iter()
-        .fold(outside, before);
+    let outside = without_remark(&typed);
+    let remark = typed.split_once(" (").map_or("", |(_, remark)| remark);
     let listed_items = remark.strip_suffix(')').unwrap_or(remark).split(", ");
     let examples = listed_items
         .map(|item| {
@@ -139,7 +131,8 @@ fn shorter<'p, 'w>(words: &'p [&'w str], subject: &Subject) -> Option<(&'p [&'w 
             || is_call(word)
             || known::entry(word).is_some()
     };
-    let is_vendor = is_in(VENDORS, first)
+    let owner = squeeze(first.split(['\'', '’']).next().unwrap_or(first));
+    let is_vendor = (listed(VENDORS, &owner) || LANGUAGES.contains_key(owner.as_str()))
         && (first.contains(['\'', '’'])
             || first.eq_ignore_ascii_case("apache")
                 && Name::new(&after.join(" ")).reach != Reach::Near

@@ -257,8 +257,8 @@ proptest! {
     ) {
         let pair = [0, 1].map(|index| Decision { id: index.to_string(), title: titles[index].clone(), ..Decision::default() });
         prop_assert_eq!(conflict::with(&pair[0], &pair).len(), conflict::with(&pair[1], &pair).len());
-        for option in precept::ledger::draft::rejected_by_title(&titles[0]) {
-            prop_assert!(titles[0].contains(&option));
+        for option in precept::store::stance::Statement::of(&titles[0]).rejected() {
+            prop_assert!(titles[0].replace('`', "").contains(&option));
         }
     }
 }

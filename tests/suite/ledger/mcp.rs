@@ -7,6 +7,11 @@ use super::{decide, shown};
 use crate::support::Sandbox;
 use crate::support::sandbox::BINARY;
 
+/// One call, to a server of its own.
+pub fn call(sandbox: &Sandbox, tool: &str, arguments: Value) -> Result<String, String> {
+    Server::start(sandbox).call(tool, arguments)
+}
+
 struct Server {
     process: Child,
     replies: BufReader<ChildStdout>,

@@ -6,6 +6,7 @@ mod decide;
 mod handoff;
 mod history;
 mod mcp;
+mod meaning;
 mod sync;
 
 use serde_json::Value;

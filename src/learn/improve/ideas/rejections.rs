@@ -4,8 +4,8 @@ use super::{Basis, Idea, Ideas};
 use crate::agent::history::History;
 use crate::learn::improve::change::Action;
 use crate::learn::suggest;
-use crate::ledger::draft;
 use crate::remind::{Key, Kind};
+use crate::store::stance::Statement;
 use crate::sys::text::count;
 
 impl Ideas<'_> {
@@ -39,7 +39,7 @@ impl Ideas<'_> {
                 Idea::new(
                     Action::Reject,
                     Key::new(Kind::Decision, &own.id),
-                    draft::rejected_by_title(&own.title),
+                    Statement::of(&own.title).rejected(),
                     Basis::Use,
                     why,
                 )

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::store::Decision;
+use super::Decision;
 
 const PREFIX: &str = "dec_";
 /// As in Chuck, so that a title gives the id that its users expect.

@@ -5,13 +5,13 @@ use std::ffi::OsString;
 
 use rustc_hash::FxHashMap;
 
-use super::listing::Listing;
-use super::{DECISIONS, Decision, Fingerprint, Loaded, Store};
+use crate::store::listing::Listing;
+use crate::store::{DECISIONS, Decision, Fingerprint, Loaded, Store};
 use crate::sys::problem::Problem;
 use crate::sys::{json, parallel};
 
 #[derive(Debug)]
-pub(super) struct DecisionFiles {
+pub(in crate::store) struct DecisionFiles {
     /// Each file's layer and name.
     files: Vec<(usize, OsString)>,
     pub fingerprint: Fingerprint,
@@ -19,7 +19,7 @@ pub(super) struct DecisionFiles {
 }
 
 impl Store {
-    pub(super) fn decision_files(&self) -> &DecisionFiles {
+    pub(in crate::store) fn decision_files(&self) -> &DecisionFiles {
         self.decision_files.get_or_init(|| {
             let (mut files, mut problems) = (Vec::new(), Vec::new());
             let mut fingerprint = Fingerprint::default();
@@ -37,7 +37,7 @@ impl Store {
         })
     }
 
-    pub(super) fn read_decision(
+    pub(in crate::store) fn read_decision(
         &self,
         position: usize,
         problems: &RefCell<Vec<Problem>>,
@@ -56,7 +56,7 @@ impl Store {
         })
     }
 
-    pub(super) fn load_decisions(&self) -> &Loaded<Decision> {
+    pub(in crate::store) fn load_decisions(&self) -> &Loaded<Decision> {
         self.decisions.get_or_init(|| {
             let files = &self.decision_files().files;
             let read = parallel::map(&Vec::from_iter(0..files.len()), |&position| {

@@ -3,12 +3,22 @@
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
-use crate::store::Decision;
-use crate::store::stance::Stance;
+use super::{Decision, has_item};
+use crate::store::stance::Statement;
+use crate::sys::glob;
 
 const MAX_LINE_CHARS: usize = 2_000;
 const MAX_REASON_CHARS: usize = 50_000;
 const MAX_ITEMS: usize = 200;
+
+/// A new decision as it is stored. With no `rejected` list, the title gives one; a list of one
+/// blank says that nothing is rejected.
+pub fn completed(mut draft: Decision) -> Result<Decision> {
+    if draft.rejected.is_empty() {
+        draft.rejected = Statement::of(&one_line(&draft.title)).rejected();
+    }
+    checked(draft)
+}
 
 pub fn checked(mut draft: Decision) -> Result<Decision> {
     draft.title = one_line(&draft.title);
@@ -25,11 +35,15 @@ pub fn checked(mut draft: Decision) -> Result<Decision> {
     );
     for (name, list) in [
         ("rejected", &mut draft.rejected),
+        ("remind_only", &mut draft.remind_only),
         ("constraints", &mut draft.constraints),
         ("tags", &mut draft.tags),
         ("aliases", &mut draft.aliases),
         ("paths", &mut draft.paths),
-    ] {
+    ]
+    .into_iter()
+    .chain(draft.exempt.as_mut().map(|list| ("exempt", list)))
+    {
         let mut seen = FxHashSet::default();
         let items = list.iter().map(|item| one_line(item));
         *list = items
@@ -45,6 +59,16 @@ pub fn checked(mut draft: Decision) -> Result<Decision> {
             "an item of \"{name}\" is over {MAX_LINE_CHARS} characters"
         );
     }
+    for pattern in draft.exempt.iter().flatten().chain(&draft.paths) {
+        glob::validate(pattern).map_err(anyhow::Error::msg)?;
+    }
+    draft.chosen = draft
+        .chosen
+        .map(|own| one_line(&own))
+        .filter(|own| !own.is_empty());
+    draft
+        .remind_only
+        .retain(|option| has_item(&draft.rejected, option));
     Ok(draft)
 }
 
@@ -71,33 +95,5 @@ pub fn split_list(list: &str) -> Vec<String> {
     items
         .map(one_line)
         .filter(|item| !item.is_empty())
-        .collect()
-}
-
-/// What a title sets its choice against: Redux, for "Use Zustand, not Redux".
-pub fn rejected_by_title(title: &str) -> Vec<String> {
-    const CONTRASTS: [&str; 5] = [
-        ", not ",
-        "(not ",
-        " and not ",
-        " instead of ",
-        " rather than ",
-    ];
-    const MAX_OPTION_WORDS: usize = 3;
-    let lower = title.to_ascii_lowercase();
-    let Some(start) = CONTRASTS.iter().filter_map(|mark| lower.find(mark)).min() else {
-        return Vec::new();
-    };
-    let contrast = Decision {
-        title: title[start..].to_owned(),
-        ..Decision::default()
-    };
-    let options = Stance::of(&contrast)
-        .rejected
-        .into_iter()
-        .map(|option| option.text);
-    options
-        .filter(|option| option.split_whitespace().count() <= MAX_OPTION_WORDS)
-        .map(str::to_owned)
         .collect()
 }

@@ -1,18 +1,64 @@
-//! Changing a decision that is in the ledger. Only the keys that differ are rewritten.
+//! Changes to the decisions, made on a copy. The ledger saves them; the guard only compares.
 
-use anyhow::{Result, bail, ensure};
+use std::path::{Path, PathBuf};
 
-use super::{Ledger, draft};
-use crate::store::{Decision, Status};
-use crate::sys::{clock, json};
+use anyhow::{Result, ensure};
 
-impl Ledger {
-    /// Applies `edit` to the decision that `typed` names, and returns it as saved.
-    pub fn change(&mut self, typed: &str, edit: impl FnOnce(&mut Decision)) -> Result<Decision> {
-        let mut edited = self.find(typed)?.clone();
-        edit(&mut edited);
-        let edited = draft::checked(edited)?;
-        self.amend(typed, |decision| *decision = edited)
+use super::{Decision, Status, draft, id};
+use crate::store::{DECISIONS, Layer, Project, Store};
+use crate::sys::clock;
+
+pub struct Changes {
+    project: Project,
+    /// Where new decisions go.
+    pub(super) layer: Layer,
+    pub(super) decisions: Vec<Decision>,
+    /// The id of each changed decision, and what it was at first. `None` for a new one.
+    pub(super) touched: Vec<(String, Option<Decision>)>,
+}
+
+impl Changes {
+    pub fn to(store: &Store, layer: Layer) -> Self {
+        Self {
+            project: store.project.clone(),
+            layer,
+            decisions: store.decisions().to_vec(),
+            touched: Vec::new(),
+        }
+    }
+
+    pub fn decisions(&self) -> &[Decision] {
+        &self.decisions
+    }
+
+    /// The decision that `typed` names. See `id::find`.
+    pub fn find(&self, typed: &str) -> Result<&Decision> {
+        id::find(&self.decisions, typed)
+    }
+
+    /// Each decision that changed since the last call, as it was and as it is.
+    pub fn take(&mut self) -> Vec<(Option<Decision>, Option<&Decision>)> {
+        let now = |id: &str| self.decisions.iter().rfind(|own| own.id == id);
+        let touched = self.touched.drain(..);
+        touched.map(|(id, old)| (old, now(&id))).collect()
+    }
+
+    /// Applies `edit` to the decision that `typed` names, and returns the result.
+    pub fn change(
+        &mut self,
+        typed: &str,
+        edit: impl FnOnce(&mut Decision) -> Result<()>,
+    ) -> Result<Decision> {
+        let old = self.find(typed)?;
+        let mut new = old.clone();
+        edit(&mut new)?;
+        let tidy = if new.title == old.title {
+            draft::checked
+        } else {
+            draft::completed
+        };
+        let new = tidy(new)?;
+        self.amend(typed, |decision| *decision = new)
     }
 
     /// Without the limits: a file written by hand may be past them, and must still be able to retire.
@@ -20,22 +66,37 @@ impl Ledger {
         let old = self.find(typed)?.clone();
         let mut new = old.clone();
         edit(&mut new);
-        if new == old {
-            return Ok(new);
-        }
-        let (before, after) = (keys_of(&old)?, keys_of(&new)?);
-        json::update(&old.file, |object| {
-            object.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
-            let changed = after
-                .into_iter()
-                .filter(|(key, value)| before.get(key) != Some(value));
-            object.extend(changed);
-            Ok(())
-        })?;
-        if let Some(own) = self.decisions.iter_mut().find(|own| own.id == old.id) {
-            own.clone_from(&new);
+        if new != old {
+            new.file = self.in_this_checkout(&old.file);
+            if let Some(own) = self.decisions.iter_mut().find(|own| own.id == old.id) {
+                own.clone_from(&new);
+            }
+            self.touch(old);
         }
         Ok(new)
+    }
+
+    fn touch(&mut self, old: Decision) {
+        if self.touched.iter().all(|(id, _)| *id != old.id) {
+            self.touched.push((old.id.clone(), Some(old)));
+        }
+    }
+
+    /// A linked worktree changes its own copy of a file that only the main checkout has.
+    pub(super) fn in_this_checkout(&self, file: &Path) -> PathBuf {
+        let borrowed = self.project.layer_of(file).filter(|own| own.is_borrowed());
+        match borrowed
+            .and_then(|own| own.folder.file_name())
+            .zip(file.file_name())
+        {
+            Some((store, name)) => self
+                .project
+                .base_of(file)
+                .join(store)
+                .join(DECISIONS)
+                .join(name),
+            None => file.to_owned(),
+        }
     }
 
     /// Puts a proposed decision into effect, or a superseded one back.
@@ -62,13 +123,6 @@ impl Ledger {
                 !self.leads_to(successor, &id),
                 "{successor} was itself superseded by {id}; to go back to it, run `precept decide:accept {successor}` first"
             );
-            // Two files change, and the first must not if the second cannot.
-            let file = &self.find(&id)?.file;
-            ensure!(
-                !fs_err::metadata(file)?.permissions().readonly(),
-                "{} is read-only",
-                file.display()
-            );
             self.amend(successor, |decision| {
                 if !decision.supersedes.contains(&id) {
                     decision.supersedes.push(id.clone());
@@ -85,11 +139,17 @@ impl Ledger {
         })
     }
 
-    /// Deletes a decision's file, and joins the history on either side of it.
+    /// Deletes a decision, and joins the history on either side of it.
     pub fn remove(&mut self, typed: &str) -> Result<Decision> {
         let gone = self.find(typed)?.clone();
         let earlier = self.ids_where(|own| own.superseded_by.as_ref() == Some(&gone.id));
-        fs_err::remove_file(&gone.file)?;
+        ensure!(
+            self.in_this_checkout(&gone.file) == gone.file,
+            "{} is the main checkout's; remove it there, or retire it in this worktree with `precept decide:supersede {}`",
+            gone.id,
+            id::for_shell(&gone.id)
+        );
+        self.touch(gone.clone());
         self.decisions.retain(|own| own.id != gone.id);
         for id in &earlier {
             self.amend(id, |own| own.superseded_by.clone_from(&gone.superseded_by))?;
@@ -123,15 +183,8 @@ impl Ledger {
         chain.any(|id| id == end)
     }
 
-    fn ids_where(&self, test: impl Fn(&Decision) -> bool) -> Vec<String> {
+    pub fn ids_where(&self, test: impl Fn(&Decision) -> bool) -> Vec<String> {
         let passing = self.decisions.iter().filter(|own| test(own));
         passing.map(|own| own.id.clone()).collect()
-    }
-}
-
-fn keys_of(decision: &Decision) -> Result<json::Object> {
-    match serde_json::to_value(decision)? {
-        serde_json::Value::Object(object) => Ok(object),
-        _ => bail!("a decision is not a JSON object"),
     }
 }
