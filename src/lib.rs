@@ -7,6 +7,7 @@ pub mod guard;
 pub mod history;
 pub mod hook;
 pub mod learn;
+pub mod learnings;
 pub mod ledger;
 pub mod log;
 pub mod manifest;

@@ -27,7 +27,7 @@ use crate::tree::Tree;
 
 use crate::agent::instructions::Instructions;
 use crate::audit::checks::Found;
-use crate::log::Log;
+use crate::learnings::Log;
 use crate::state::State;
 use crate::store::config::Config;
 use crate::store::{Domain, Project, Store};

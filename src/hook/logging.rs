@@ -4,8 +4,8 @@ use super::call::Call;
 use crate::agent::action::Action;
 use crate::agent::instructions::Instructions;
 use crate::guard::edits;
-use crate::log::capture::Activity;
-use crate::log::{deeds, lint};
+use crate::log::capture::{self, Activity};
+use crate::log::lint;
 use crate::store::config::Config;
 
 pub fn lint(call: &mut Call<'_>) {
@@ -31,19 +31,22 @@ pub fn lint(call: &mut Call<'_>) {
 
 pub fn after_tool(call: &mut Call<'_>) {
     let action = &call.tool.action;
-    let Some(config) = deeds::may_matter(action).then(|| capturing(call)).flatten() else {
+    let Some(config) = capture::may_matter(action)
+        .then(|| capturing(call))
+        .flatten()
+    else {
         return;
     };
-    let deeds = deeds::of(action, &call.store.project, call.outcome().succeeded());
-    if deeds.is_empty() {
+    let events = capture::events(action, &call.store.project, call.outcome().succeeded());
+    if events.is_empty() {
         return;
     }
     let noted = call
         .conversation_memory()
         .update(|activity: &mut Activity| {
-            let offers = deeds
+            let offers = events
                 .iter()
-                .filter_map(|deed| activity.note(deed, config.commit_mining));
+                .filter_map(|event| activity.note(event, config.commit_mining));
             offers.reduce(|first, _| first)
         });
     if let Some(offer) = noted.outcome {

@@ -11,12 +11,12 @@ use chrono::NaiveDate;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::entry::Entry;
 use super::logbook::Logbook;
-use super::parse::{Log, archive_entries};
-use super::quarter::Quarter;
 use super::rewrite::{Rewrite, Rewrites};
 use super::{edit, privacy};
+use crate::learnings::archives::ARCHIVE_FOLDER;
+use crate::learnings::{Entry, Log, Quarter, Zone, archive_entries};
+use crate::markdown::links::Links;
 
 /// The entries that go to one archive.
 #[derive(Debug, Clone, Serialize)]
@@ -51,13 +51,19 @@ impl Logbook<'_> {
         let dated = log.entries.iter().filter(|entry| entry.date.is_some());
         let due: Vec<Entry<'_>> = dated.filter(|entry| is_due(entry)).cloned().collect();
         let (mut moves, mut archives) = (Vec::new(), Vec::new());
+        let links = Links::of(&text);
         for (quarter, entries) in by_quarter(&due) {
+            let moved: Vec<String> = entries
+                .iter()
+                .map(|entry| self.as_archived(entry, &links))
+                .collect();
+            let entries: Vec<Entry<'_>> = moved.iter().map(|bullet| read(bullet)).collect();
             let mut archive = Rewrite::of(&self.project.root, &quarter.file())?;
             if archive.old.is_none() {
                 privacy::ensure_new_archive_is_kept(self.project, self.name(), &archive.name)?;
                 archive.end_lines_as(file);
             }
-            archive.edit(|text| edit::file_away(text, quarter, &entries))?;
+            archive.edit(|text| edit::add_to_archive(text, quarter, &entries))?;
             moves.push(Move {
                 file: archive.name.clone(),
                 entries: entries.len(),
@@ -69,21 +75,27 @@ impl Logbook<'_> {
     }
 
     /// The entries of `log` that an archive holds too.
-    pub(super) fn left_behind<'a>(&self, log: &'a Log<'a>) -> Vec<&'a Entry<'a>> {
-        let mut doubled = Vec::new();
+    pub(super) fn already_archived<'a>(&self, log: &'a Log<'a>) -> Vec<&'a Entry<'a>> {
+        let (mut doubled, links) = (Vec::new(), Links::of(log.text));
         for (quarter, entries) in by_quarter(&log.entries) {
             let archive = self.archive_text(quarter);
             let held: FxHashSet<_> = archive_entries(&archive)
                 .map(|copy| (copy.identity(), copy.struck))
                 .collect();
             let is_held = |entry: &&Entry<'_>| {
+                let moved = self.as_archived(entry, &links);
                 [entry.struck, false]
                     .iter()
-                    .any(|struck| held.contains(&(entry.identity(), *struck)))
+                    .any(|struck| held.contains(&(read(&moved).identity(), *struck)))
             };
             doubled.extend(entries.into_iter().filter(is_held));
         }
         doubled
+    }
+
+    /// The entry's lines, with links that lead from an archive to where they led from the log.
+    fn as_archived(&self, entry: &Entry<'_>, links: &Links<'_>) -> String {
+        links.moved(entry.span.clone(), self.name(), ARCHIVE_FOLDER)
     }
 
     /// Empty if there is none, or it cannot be read.
@@ -91,6 +103,10 @@ impl Logbook<'_> {
         let archive = Rewrite::of(&self.project.root, &quarter.file());
         archive.map(|archive| archive.new).unwrap_or_default()
     }
+}
+
+fn read(bullet: &str) -> Entry<'_> {
+    Entry::read(bullet, 0..bullet.len(), 1, Zone::Historic)
 }
 
 fn by_quarter<'a>(entries: &'a [Entry<'a>]) -> BTreeMap<Quarter, Vec<&'a Entry<'a>>> {

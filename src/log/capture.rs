@@ -4,9 +4,14 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::entry;
+use super::lint::is_instruction_file;
+use crate::agent::action::Action;
+use crate::learnings::entry;
+use crate::shell::effects::{self, Effect};
+use crate::shell::{Command, Script};
 use crate::state::memory::Record;
-use crate::sys::{self, text};
+use crate::store::Project;
+use crate::sys::{self, clock, text};
 
 const MAX_MESSAGE_CHARS: usize = 8000;
 const QUOTED_CHARS: usize = 100;
@@ -54,8 +59,9 @@ impl Record for Activity {
     const NAME: &str = "capture";
 }
 
+/// What a finished tool call did.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Deed {
+pub enum Event {
     Edit,
     /// A change to an instruction file, or a recorded decision.
     Log,
@@ -64,12 +70,12 @@ pub enum Deed {
 }
 
 impl Activity {
-    /// Notes `deed`. When `mining`, returns the offer to log a commit that reads like a gotcha.
-    pub fn note(&mut self, deed: &Deed, mining: bool) -> Option<String> {
-        match deed {
-            Deed::Edit => self.edited = true,
-            Deed::Log => (self.logged, self.logged_since_commit) = (true, true),
-            Deed::Commit(message) => {
+    /// Notes `event`. When `mining`, returns the offer to log a commit that reads like a gotcha.
+    pub fn note(&mut self, event: &Event, mining: bool) -> Option<String> {
+        match event {
+            Event::Edit => self.edited = true,
+            Event::Log => (self.logged, self.logged_since_commit) = (true, true),
+            Event::Commit(message) => {
                 self.committed = true;
                 let is_covered = std::mem::take(&mut self.logged_since_commit);
                 let cue = cue_in(message).filter(|_| mining && !is_covered)?;
@@ -119,4 +125,99 @@ fn cue_in(message: &str) -> Option<String> {
         .iter()
         .find(|cue| words.contains(&format!("-{cue}-")))?;
     Some(cue.replace('-', " "))
+}
+
+/// A commit made longer ago is not this call's. It allows for a test run later in the same line.
+const FRESH_SECONDS: i64 = 10 * 60;
+
+/// A quick look, to spare most calls the reading of any setting.
+pub fn may_matter(action: &Action) -> bool {
+    match action {
+        Action::Shell { line } => {
+            line.contains("commit") || line.contains("precept") || effects::are_possible(line)
+        }
+        Action::Changes(_) | Action::RecordDecision => true,
+        _ => false,
+    }
+}
+
+/// `succeeded` is whether a command line ran to its end with status 0.
+pub fn events(action: &Action, project: &Project, succeeded: bool) -> Vec<Event> {
+    match action {
+        Action::Shell { line } => of_line(line, project, succeeded),
+        Action::Changes(edits) => edits
+            .iter()
+            .filter_map(|edit| change_to(project, &edit.path.to_string_lossy()))
+            .collect(),
+        Action::RecordDecision => vec![Event::Log],
+        _ => Vec::new(),
+    }
+}
+
+fn of_line(line: &str, project: &Project, succeeded: bool) -> Vec<Event> {
+    let script = Script::parse(line);
+    let certain: Vec<usize> = script.succeeded_with_line().filter(|_| succeeded).collect();
+    let newest = std::cell::LazyCell::new(|| fresh_commit(project));
+    let mut events = Vec::new();
+    for (index, command) in script.commands.iter().enumerate() {
+        events.extend(
+            effects::of(command)
+                .into_iter()
+                .filter_map(|effect| match effect {
+                    Effect::Write { path, .. } | Effect::Sed { path, .. } => {
+                        change_to(project, path)
+                    }
+                    _ => None,
+                }),
+        );
+        let arguments = command.arguments();
+        match (command.program(), &arguments.leading()[..]) {
+            _ if arguments.has("help h dry-run") => {}
+            ("precept", ["decide", _, ..] | ["log", "add" | "strike" | "promote", ..]) => {
+                events.push(Event::Log)
+            }
+            ("git", ["commit", ..]) => {
+                let made = match typed_message(command) {
+                    Some(typed) if certain.contains(&index) => Some(typed),
+                    Some(typed) => newest.clone().filter(|own| subject(own) == subject(&typed)),
+                    None => newest.clone(),
+                };
+                events.extend(made.map(Event::Commit));
+            }
+            _ => {}
+        }
+    }
+    events
+}
+
+fn change_to(project: &Project, file: &str) -> Option<Event> {
+    match is_instruction_file(file) {
+        true => Some(Event::Log),
+        false => project.relative(file).map(|_| Event::Edit),
+    }
+}
+
+/// The message, when the command spells it out.
+fn typed_message(command: &Command) -> Option<String> {
+    let arguments = command.arguments();
+    if arguments.has("F file") {
+        return command.input.clone();
+    }
+    let paragraphs: Vec<&str> = arguments.values("m message").collect();
+    let is_unknown = |paragraph: &&str| {
+        (command.words.iter()).any(|word| word.unknown && word.text.ends_with(paragraph))
+    };
+    (!paragraphs.is_empty() && !paragraphs.iter().any(is_unknown)).then(|| paragraphs.join("\n\n"))
+}
+
+/// The message of HEAD, if it has just been committed.
+fn fresh_commit(project: &Project) -> Option<String> {
+    let repository = project.repository()?;
+    let commit = repository.commit(repository.head()?)?;
+    let age = clock::now().timestamp().saturating_sub(commit.time);
+    (age < FRESH_SECONDS).then_some(commit.message)
+}
+
+fn subject(message: &str) -> Option<&str> {
+    message.trim().lines().next().map(str::trim)
 }

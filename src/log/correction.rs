@@ -1,12 +1,96 @@
-//! The line that a faulty entry should have been.
+//! What can be wrong with one entry, and the line that it should have been.
 
-use chrono::NaiveDate;
+use std::fmt;
 
-use super::draft::{Draft, detail_file};
-use super::entry::{self, Entry, MAX_BODY_CHARS};
-use super::fault::{self, Fault, MAX_TAG_CHARS};
-use super::outline;
+use chrono::{Datelike, NaiveDate};
+
+use super::add::{Draft, detail_file};
+use crate::learnings::entry::{self, Entry, MAX_BODY_CHARS};
+use crate::markdown::blocks;
 use crate::sys::text;
+use crate::sys::words::listed;
+
+pub const MAX_TAG_CHARS: usize = 60;
+const EARLIEST_YEAR: i32 = 1970;
+/// A teammate's time zone can be this far ahead.
+const DAYS_AHEAD: i64 = 1;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Fault {
+    NoDate,
+    /// As written.
+    NotADate(String),
+    FutureDate(NaiveDate),
+    NoTag,
+    /// As written.
+    NotKebab(String),
+    NoDash,
+    NoBody,
+    /// The body's length.
+    TooLong(usize),
+}
+
+impl Fault {
+    /// Whether an entry that had `old` is no worse for having this.
+    pub fn is_excused_by(&self, old: &Self) -> bool {
+        match (self, old) {
+            (Self::TooLong(now), Self::TooLong(before)) => now <= before,
+            (Self::NoDash, Self::NoDate | Self::NoTag) => true,
+            (now, before) => now == before,
+        }
+    }
+}
+
+pub fn faults_of(entry: &Entry<'_>, today: NaiveDate) -> Vec<Fault> {
+    let shown = |written: &str| text::clip(written, MAX_TAG_CHARS + 1).into_owned();
+    let date = match (entry.written_date, entry.date) {
+        (None, _) => Some(Fault::NoDate),
+        (Some(written), None) => Some(Fault::NotADate(shown(written))),
+        (_, Some(date)) => date_fault(date, today),
+    };
+    let tag = match entry.tag {
+        None => Some(Fault::NoTag),
+        Some(tag) if entry::kebab_case(tag) != tag || tag.chars().count() > MAX_TAG_CHARS => {
+            Some(Fault::NotKebab(shown(tag)))
+        }
+        Some(_) => None,
+    };
+    let body = match entry.text().chars().count() {
+        0 => Some(Fault::NoBody),
+        chars if chars > MAX_BODY_CHARS => Some(Fault::TooLong(chars)),
+        _ => None,
+    };
+    let dash = entry.written_date.is_some() && entry.tag.is_some() && !entry.dashed;
+    let dash = (dash && body != Some(Fault::NoBody)).then_some(Fault::NoDash);
+    [date, tag, dash, body].into_iter().flatten().collect()
+}
+
+pub fn date_fault(date: NaiveDate, today: NaiveDate) -> Option<Fault> {
+    if date.year() < EARLIEST_YEAR {
+        return Some(Fault::NotADate(date.to_string()));
+    }
+    ((date - today).num_days() > DAYS_AHEAD).then_some(Fault::FutureDate(date))
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoDate => write!(out, "it does not start with a YYYY-MM-DD date"),
+            Self::NotADate(written) => write!(out, "{written} is not a real YYYY-MM-DD date"),
+            Self::FutureDate(date) => write!(out, "{date} is in the future"),
+            Self::NoTag => write!(out, "it has no topic tag"),
+            Self::NotKebab(tag) => write!(out, "the tag \"{tag}\" is not short kebab-case"),
+            Self::NoDash => write!(out, "a dash must follow the date and the tag"),
+            Self::NoBody => write!(out, "it has no text"),
+            Self::TooLong(chars) => {
+                write!(
+                    out,
+                    "its text is {chars} characters, over the limit of {MAX_BODY_CHARS}"
+                )
+            }
+        }
+    }
+}
 
 /// Stands in for a tag that cannot be worked out.
 const PLACEHOLDER_TAG: &str = "topic";
@@ -33,7 +117,7 @@ pub struct Reworded {
 }
 
 pub fn without_worded_date(entry: &Entry<'_>) -> Option<Reworded> {
-    let content = outline::after_marker(entry.source).filter(|_| entry.written_date.is_none())?;
+    let content = blocks::after_marker(entry.source).filter(|_| entry.written_date.is_none())?;
     let (at, separator) = ["—", "–", " - ", ": "]
         .into_iter()
         .filter_map(|separator| Some((content.find(separator)?, separator)))
@@ -43,7 +127,7 @@ pub fn without_worded_date(entry: &Entry<'_>) -> Option<Reworded> {
         .filter(|word| !word.is_empty())
         .collect();
     let is_time = |word: &&str| {
-        TIME_WORDS.split(' ').any(|known| known == *word)
+        listed(TIME_WORDS, word)
             || word.parse::<u32>().is_ok()
             || word.parse::<chrono::Weekday>().is_ok()
             || word.parse::<chrono::Month>().is_ok()
@@ -67,7 +151,7 @@ pub fn corrected(
     (former, tags): (Option<&Entry<'_>>, &[String]),
     today: NaiveDate,
 ) -> String {
-    let is_usable = |date: &NaiveDate| fault::of_date(*date, today).is_none();
+    let is_usable = |date: &NaiveDate| date_fault(*date, today).is_none();
     let date = (entry.written_date.or(when))
         .and_then(|written| read_date(written, today))
         .filter(is_usable)

@@ -6,18 +6,17 @@ use anyhow::{Context, Result};
 use chrono::NaiveDate;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{Entry, MAX_BODY_CHARS, STRIKE};
-use super::outline::{self, Kind};
-use super::parse::{Log, Section, Teaser, Zone, archive_entries};
-use super::quarter::Quarter;
 use super::splice::{Splice, at_margin, blank_line, ends_in_text, margin};
+use crate::learnings::entry::{self, Entry, MAX_BODY_CHARS, STRIKE};
+use crate::learnings::{Log, Quarter, Section, Teaser, Zone, archive_entries};
+use crate::markdown::blocks::{self, Kind};
 
 pub const FORM: &str = "- YYYY-MM-DD — **topic-tag** — what. Why: reason.";
 
 /// `text` with a log at its end, unless it has one to add to.
 pub fn with_log(text: &str, recent_days: usize) -> Result<String> {
     let log = Log::parse(text);
-    if home(&log, Zone::Recent).is_some() {
+    if section_for(&log, Zone::Recent).is_some() {
         return Ok(text.to_owned());
     }
     let mut section = format!(
@@ -40,7 +39,8 @@ pub fn with_log(text: &str, recent_days: usize) -> Result<String> {
 
 /// The log with `line` among its recent entries, in the order that they keep.
 pub fn add(log: &Log<'_>, date: NaiveDate, line: &str) -> Result<String> {
-    let section = home(log, Zone::Recent).context("there is no Decisions & Learnings section")?;
+    let section =
+        section_for(log, Zone::Recent).context("there is no Decisions & Learnings section")?;
     let mut splice = Splice::of(log.text);
     place(&mut splice, log, section, vec![(Some(date), line)]);
     splice.apply()
@@ -50,8 +50,8 @@ pub fn add(log: &Log<'_>, date: NaiveDate, line: &str) -> Result<String> {
 pub fn strike(text: &str, entries: &[Entry<'_>]) -> Result<String> {
     let mut splice = Splice::of(text);
     for entry in entries.iter().filter(|entry| !entry.struck) {
-        let (before, rest) = entry.source.split_at(outline::content_start(entry.source));
-        let (paragraph, after) = rest.split_at(outline::paragraph_length(rest));
+        let (before, rest) = entry.source.split_at(blocks::content_start(entry.source));
+        let (paragraph, after) = rest.split_at(blocks::paragraph_length(rest));
         let struck = format!("{before}{STRIKE}{paragraph}{STRIKE}{after}");
         splice.replace(entry.span.clone(), struck);
     }
@@ -72,10 +72,10 @@ pub fn age(log: &Log<'_>, entries: &[Entry<'_>]) -> Result<String> {
     for entry in entries {
         splice.remove(entry.span.clone());
     }
-    if let Some(historic) = home(log, Zone::Historic) {
+    if let Some(historic) = section_for(log, Zone::Historic) {
         let moved = entries.iter().map(|entry| (entry.date, entry.source));
         place(&mut splice, log, historic, moved.collect());
-    } else if let Some((recent, last)) = home(log, Zone::Recent).zip(log.sections.last())
+    } else if let Some((recent, last)) = section_for(log, Zone::Recent).zip(log.sections.last())
         && !entries.is_empty()
     {
         let at = content_end(log, last);
@@ -99,7 +99,7 @@ pub fn leave_teasers(log: &Log<'_>, entries: &[Entry<'_>]) -> Result<String> {
     let teasers: Vec<String> = (counts.into_iter().rev())
         .map(|(quarter, count)| teaser(quarter, count))
         .collect();
-    let section = home(log, Zone::Historic).or_else(|| home(log, Zone::Recent));
+    let section = section_for(log, Zone::Historic).or_else(|| section_for(log, Zone::Recent));
     if let Some(section) = section.filter(|_| !teasers.is_empty()) {
         append(
             &mut splice,
@@ -144,7 +144,7 @@ pub fn repeats<'a>(log: &Log<'a>) -> Vec<Entry<'a>> {
 
 /// The archive of `quarter` with `entries` in it. One that is there already, as it is after an
 /// interrupted run, is not added again; if it has been struck since, its copy follows suit.
-pub fn file_away(archive: &str, quarter: Quarter, entries: &[&Entry<'_>]) -> Result<String> {
+pub fn add_to_archive(archive: &str, quarter: Quarter, entries: &[Entry<'_>]) -> Result<String> {
     let mut splice = Splice::of(archive);
     let mut copies: FxHashMap<_, Vec<Entry<'_>>> = FxHashMap::default();
     for copy in archive_entries(archive) {
@@ -168,7 +168,7 @@ pub fn file_away(archive: &str, quarter: Quarter, entries: &[&Entry<'_>]) -> Res
             None => fresh.push(at_margin(entry.source, "")),
         }
     }
-    let ends_in_list = (outline::blocks(archive).last())
+    let ends_in_list = (blocks::of(archive).last())
         .is_some_and(|block| block.kind == Kind::Bullet && block.span.end == archive.len());
     if archive.trim().is_empty() {
         let title = format!("# Archived Decisions & Learnings — {quarter}");
@@ -184,12 +184,12 @@ pub fn file_away(archive: &str, quarter: Quarter, entries: &[&Entry<'_>]) -> Res
 }
 
 fn teaser(quarter: Quarter, count: usize) -> String {
-    let (entries, file) = (super::entry::count(count), quarter.file());
+    let (entries, file) = (entry::count(count), quarter.file());
     format!("- {quarter} — **archived** — {entries} → {file}.")
 }
 
 /// The section of `zone` that takes new bullets: the first with entries, else the innermost.
-fn home<'a>(log: &'a Log<'_>, zone: Zone) -> Option<&'a Section> {
+fn section_for<'a>(log: &'a Log<'_>, zone: Zone) -> Option<&'a Section> {
     let own = (log.sections.iter()).filter(move |section| section.zone == zone && !section.loose);
     (own.clone()
         .find(|section| !log.entries_in(section).is_empty()))
@@ -275,7 +275,7 @@ fn content_end(log: &Log<'_>, section: &Section) -> usize {
     let body = &log.text[section.body_start..section.span.end];
     let mut end = section.span.end;
     for line in body.split_inclusive('\n').rev() {
-        if !line.trim().is_empty() && !outline::is_rule(line.trim_end()) {
+        if !line.trim().is_empty() && !blocks::is_rule(line.trim_end()) {
             break;
         }
         end -= line.len();

@@ -6,15 +6,16 @@ use std::path::Path;
 use chrono::NaiveDate;
 use rustc_hash::FxHashSet;
 
-use super::correction::{self, Reworded};
+use super::correction::{self, Fault, Reworded};
 use super::edit::FORM;
-use super::entry::{self, Entry};
-use super::fault::{self, Fault};
-use super::origin::{dated_bullets, earlier_homes, take_former, wording};
-use super::parse::Log;
 use crate::agent::instructions::{AGENTS_FILES, CLAUDE_FILES, LOCAL_FILE};
+use crate::learnings::archives::Archives;
+use crate::learnings::entry::{self, Entry, STRIKE};
+use crate::learnings::{Log, archive_entries};
+use crate::markdown::blocks;
 use crate::store::Project;
-use crate::sys::{clock, text};
+use crate::sys::git::Repository;
+use crate::sys::{clock, paths, text};
 
 const MAX_SHOWN: usize = 5;
 const MAX_TAGS_SHOWN: usize = 25;
@@ -37,7 +38,7 @@ pub fn is_instruction_file(path: &str) -> bool {
 /// Why `file` may not go from `old` to `new`, if it may not.
 pub fn judge(project: &Project, file: &Path, old: &str, new: &str) -> Option<String> {
     let log = Log::parse(new);
-    let objections = objections(old, &log, clock::today, || earlier_homes(project, file));
+    let objections = objections(old, &log, clock::today, || earlier_texts(project, file));
     if objections.is_empty() {
         return None;
     }
@@ -108,7 +109,7 @@ pub fn objections(
     for (index, entry) in changed.iter().enumerate() {
         let reworded = correction::without_worded_date(entry);
         let read = reading(entry, reworded.as_ref());
-        let mut faults = fault::of_entry(&read, today);
+        let mut faults = correction::faults_of(&read, today);
         if faults.is_empty() {
             continue;
         }
@@ -117,7 +118,7 @@ pub fn objections(
         let former = take_former(entry, &mut gone[nearby]);
         if let Some(former) = former {
             let reworded = correction::without_worded_date(former);
-            let before = fault::of_entry(&reading(former, reworded.as_ref()), today);
+            let before = correction::faults_of(&reading(former, reworded.as_ref()), today);
             faults.retain(|fault| !before.iter().any(|old| fault.is_excused_by(old)));
         }
         if faults.is_empty() || moved.contains(&wording(entry.source)) {
@@ -178,6 +179,64 @@ fn is_note(entry: &Entry<'_>) -> bool {
 
 fn tags_of(log: &Log<'_>) -> Vec<String> {
     let tags = log.topics().into_iter().map(|topic| topic.tag);
-    tags.filter(|tag| tag.chars().count() <= fault::MAX_TAG_CHARS)
+    tags.filter(|tag| tag.chars().count() <= correction::MAX_TAG_CHARS)
         .collect()
+}
+
+const COMPARED_CHARS: usize = 300;
+/// On a scale where unrelated sentences score about 0.4 and equal ones 1.
+const ALIKE: f64 = 0.7;
+const SAME_DATE_AND_TAG: f64 = 0.5;
+
+/// Takes from `gone` the entry that was edited into `entry`, if one was.
+fn take_former<'a>(entry: &Entry<'_>, gone: &mut [Option<&'a Entry<'a>>]) -> Option<&'a Entry<'a>> {
+    let start = text::clip(entry.body, COMPARED_CHARS);
+    let likeness = |old: &Entry<'_>| {
+        let same_head = old.written_date.is_some()
+            && (old.written_date, old.topic()) == (entry.written_date, entry.topic());
+        strsim::sorensen_dice(&start, &text::clip(old.body, COMPARED_CHARS))
+            + if same_head { SAME_DATE_AND_TAG } else { 0.0 }
+    };
+    let scored = gone
+        .iter_mut()
+        .filter_map(|old| Some((likeness((*old)?), old)));
+    let (score, best) = scored.max_by(|one, other| one.0.total_cmp(&other.0))?;
+    best.take_if(|_| score >= ALIKE)
+}
+
+/// A bullet's words, whatever its marker, wrapping or striking.
+fn wording(bullet: &str) -> String {
+    text::one_line(
+        &blocks::after_marker(bullet)
+            .unwrap_or_default()
+            .replace(STRIKE, ""),
+    )
+}
+
+/// The wording of each dated bullet anywhere in these files.
+fn dated_bullets(old: &Log<'_>, others: &[String]) -> FxHashSet<String> {
+    let texts = others.iter().map(String::as_str).chain([old.text]);
+    texts
+        .flat_map(archive_entries)
+        .map(|entry| wording(entry.source))
+        .collect()
+}
+
+/// The archives, the root's other instruction files, and `file` as it was last committed: an
+/// entry that one edit cut, the next may paste.
+fn earlier_texts(project: &Project, file: &Path) -> Vec<String> {
+    let archives = Archives::of(&project.root).files;
+    let usual = CLAUDE_FILES
+        .into_iter()
+        .chain(AGENTS_FILES)
+        .chain([LOCAL_FILE]);
+    let read = |name| text::read(&paths::inside(&project.root, name).ok()?).ok()?;
+    let committed = || {
+        let checkout = project.checkout.as_ref()?;
+        let name = paths::relative(&paths::real(&checkout.root), &paths::real(file))?;
+        let repository = Repository::open(checkout, &checkout.root)?;
+        repository.text(repository.id_at(repository.head()?, &name)?)
+    };
+    let names = usual.chain(archives.iter().map(String::as_str));
+    names.filter_map(read).chain(committed()).collect()
 }

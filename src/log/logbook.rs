@@ -1,20 +1,19 @@
-//! A project's log on disk, held under a lock for the length of one command.
+//! Which file holds a project's log, held under a lock for the length of one command.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use serde::Serialize;
+use anyhow::{Context, Result, anyhow, bail};
 
-use super::draft::Draft;
-use super::parse::{Log, archive_entries};
-use super::quarter::Quarter;
+use super::privacy;
 use super::rewrite::{Rewrite, Rewrites};
-use super::{edit, location, privacy};
-use crate::agent::instructions;
-use crate::agent::instructions::{CLAUDE_FILES, LOCAL_FILE};
+use crate::agent::instructions::{self, AGENTS_FILES, Instructions, LOCAL_FILE, Loads, Scope};
+use crate::learnings::Log;
+use crate::markdown::generated_notice;
 use crate::store::Project;
-use crate::store::config::Config;
 use crate::sys::lock::{self, FolderLock};
+use crate::sys::paths;
+use crate::sys::relative::file_name;
+use crate::tree;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Choice<'a> {
@@ -23,15 +22,6 @@ pub enum Choice<'a> {
     /// CLAUDE.local.md.
     Local,
     File(&'a Path),
-}
-
-#[derive(Debug, Serialize)]
-pub struct Added {
-    /// Where the entry is, which for one that was there already may be an archive.
-    pub file: String,
-    pub entry: String,
-    /// False when it was there already.
-    pub added: bool,
 }
 
 pub struct Logbook<'a> {
@@ -46,8 +36,8 @@ impl<'a> Logbook<'a> {
     /// Finds, locks and reads the log's file, which need not exist.
     pub fn open(project: &'a Project, choice: Choice<'_>) -> Result<Self> {
         let name = match choice {
-            Choice::Shared => location::shared(project)?,
-            Choice::Local => location::local(&project.root).to_owned(),
+            Choice::Shared => shared_file(project)?,
+            Choice::Local => local_file(&project.root).to_owned(),
             Choice::File(file) => (project.relative(&file.to_string_lossy()))
                 .with_context(|| format!("{} is outside the project", file.display()))?,
         };
@@ -67,53 +57,6 @@ impl<'a> Logbook<'a> {
         Log::parse(&self.file.new)
     }
 
-    /// Adds the log's sections. Returns whether they were missing.
-    pub fn init(self, config: &Config) -> Result<bool> {
-        let file = self.with_log(config)?;
-        let changed = file.is_change();
-        self.save([file])?;
-        Ok(changed)
-    }
-
-    /// Adds an entry, starting the log if there is none. The same entry twice is not doubled.
-    pub fn add(self, draft: &Draft, config: &Config) -> Result<Added> {
-        let mut file = self.with_log(config)?;
-        let added = self.add_to(&mut file, draft)?;
-        if added.added {
-            self.save([file])?;
-        }
-        Ok(added)
-    }
-
-    pub(super) fn add_to(&self, file: &mut Rewrite, draft: &Draft) -> Result<Added> {
-        let entry = draft.line();
-        let mut holder = (Log::parse(&file.new).entries.iter())
-            .any(|entry| draft.is_said_by(entry))
-            .then(|| file.name.clone());
-        if !self.is_local() {
-            privacy::ensure_shareable(&entry)?;
-            let quarter = Quarter::of(draft.date);
-            if archive_entries(&self.archive_text(quarter)).any(|entry| draft.is_said_by(&entry)) {
-                holder.get_or_insert(quarter.file());
-            }
-        }
-        let added = holder.is_none();
-        if added {
-            file.edit(|text| edit::add(&Log::parse(text), draft.date, &entry))?;
-        }
-        let file = holder.unwrap_or_else(|| file.name.clone());
-        Ok(Added { file, entry, added })
-    }
-
-    pub(super) fn with_log(&self, config: &Config) -> Result<Rewrite> {
-        let mut file = self.file.clone();
-        if file.new.is_empty() && [CLAUDE_FILES[0], LOCAL_FILE].contains(&self.name()) {
-            file.new = instructions::preamble(&self.project.root);
-        }
-        file.edit(|text| edit::with_log(text, config.recent_days))?;
-        Ok(file)
-    }
-
     pub(super) fn save(&self, files: impl IntoIterator<Item = Rewrite>) -> Result<()> {
         if self.is_local() {
             privacy::keep_out_of_git(self.project, self.name())?;
@@ -122,7 +65,7 @@ impl<'a> Logbook<'a> {
     }
 
     pub(super) fn is_local(&self) -> bool {
-        location::is_local(self.name())
+        is_local(self.name())
     }
 
     pub(super) fn ensure_log(&self) -> Result<()> {
@@ -137,4 +80,65 @@ impl<'a> Logbook<'a> {
             }
         }
     }
+}
+
+/// It loads as a rule, which unlike a CLAUDE.local.md at the root switches no AGENTS.md off.
+const LOCAL_RULE: &str = ".claude/rules/learnings.local.md";
+
+/// Of the shared files that load here and have a log, the nearest that is neither generated nor an
+/// import. With none, the project's main instruction file.
+fn shared_file(project: &Project) -> Result<String> {
+    let root = &project.root;
+    let instructions = Instructions::resolve(root, &project.cwd, []);
+    let has_log = |text: &String| Log::parse(text).exists();
+    let nearest = (instructions.files.iter().rev())
+        .filter(|file| file.scope == Scope::Project && file.source.is_some() && file.ever_loads())
+        .filter(|file| !is_local(&file.name))
+        .filter(|file| file.text.as_ref().is_some_and(has_log))
+        .min_by_key(|file| {
+            (
+                file.text.as_deref().and_then(generated_notice).is_some(),
+                file.hops,
+            )
+        });
+    let path = match nearest {
+        Some(file) => file.path.clone(),
+        None => instructions::main_file(root).map_err(|own| anyhow!(own.describe(root)))?,
+    };
+    Ok(match !path.exists() && loads_nested_agents_file(root) {
+        true => AGENTS_FILES[0].to_owned(),
+        false => paths::display(root, &path),
+    })
+}
+
+/// The file for what is true of this machine only.
+fn local_file(root: &Path) -> &'static str {
+    let mut existing = [LOCAL_RULE, LOCAL_FILE].into_iter();
+    existing
+        .find(|name| root.join(name).exists())
+        .unwrap_or_else(|| {
+            if loads_nested_agents_file(root) {
+                LOCAL_RULE
+            } else {
+                LOCAL_FILE
+            }
+        })
+}
+
+/// Whether the file of this name is one person's, and never to be shared.
+fn is_local(name: &str) -> bool {
+    name.ends_with(".local.md")
+}
+
+/// A new file at the root can import the AGENTS.md beside it, but would silence those in folders.
+fn loads_nested_agents_file(root: &Path) -> bool {
+    let nested: Vec<String> = tree::files_under(root, "")
+        .filter(|path| file_name(path) == AGENTS_FILES[0])
+        .collect();
+    let loading = Instructions::resolve(root, root, nested.iter().map(String::as_str));
+    loading.files.iter().any(|file| {
+        matches!(file.loads, Loads::InFolder(_))
+            && file.hops == 0
+            && file.path.ends_with(AGENTS_FILES[0])
+    })
 }

@@ -1,40 +1,23 @@
-//! The Decisions & Learnings log.
+//! Keeps the Decisions & Learnings log, which `learnings` reads.
 //!
-//! `outline`, `parse` and `entry` read it; `lint`, `pressure` and `plan` judge it; `edit` changes
-//! its text; and `Logbook` puts those changes on disk.
+//! `lint` and `capture` serve hooks. `add`, `retire`, `archive` and `plan` are the commands of a
+//! `Logbook`: each works out new text with `edit` and `splice`, and `rewrite` puts it on disk.
 
+mod add;
 mod archive;
-pub mod archived;
 pub mod capture;
 mod correction;
-pub mod deeds;
-mod draft;
 pub mod edit;
-pub mod entry;
-mod fault;
 pub mod lint;
-mod location;
 mod logbook;
-mod origin;
-pub mod outline;
-pub mod parse;
 pub mod plan;
-pub mod pressure;
 mod privacy;
-mod promote;
-pub mod quarter;
-mod reversal;
+mod retire;
 mod rewrite;
-mod select;
 mod splice;
-mod strike;
 
+pub use self::add::{Added, Draft};
 pub use self::archive::Move;
-pub use self::draft::Draft;
-pub use self::entry::Entry;
-pub use self::logbook::{Added, Choice, Logbook};
-pub use self::parse::{Log, Section, Teaser, Zone};
-pub use self::quarter::Quarter;
+pub use self::logbook::{Choice, Logbook};
+pub use self::retire::{Cited, Reversal, Selector};
 pub use self::rewrite::{Rewrite, Rewrites};
-pub use self::select::{Cited, Selector};
-pub use self::strike::Reversal;

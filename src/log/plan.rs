@@ -2,17 +2,17 @@
 
 use anyhow::Result;
 use chrono::NaiveDate;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::draft::detail_file;
+use super::add::detail_file;
 use super::edit;
-use super::entry::{Entry, Identity};
 use super::logbook::Logbook;
-use super::parse::{Log, Zone};
-use super::pressure::{Topic, last_old_day};
+use super::retire::Cited;
 use super::rewrite::{Rewrite, Rewrites};
-use super::select::Cited;
+use crate::learnings::entry::{self, Entry, Identity};
+use crate::learnings::pruning::{Topic, last_old_day};
+use crate::learnings::{Log, Zone};
 use crate::store::config::Config;
 use crate::sys::finding::Finding;
 
@@ -106,7 +106,7 @@ impl Logbook<'_> {
             .into_iter()
             .flat_map(|cutoff| log.dated_up_to(cutoff))
             .collect();
-        let mut doubled = self.left_behind(log);
+        let mut doubled = self.already_archived(log);
         doubled.retain(|entry| entry.date > cutoff);
         let leaving: Vec<_> = due.iter().chain(&doubled).copied().collect();
         let gone: FxHashSet<_> = leaving.iter().map(|entry| entry.identity()).collect();
@@ -193,7 +193,7 @@ impl Steps<'_> {
 
     fn add_reversed(&mut self, log: &Log<'_>) {
         for topic in log.topics() {
-            for (earlier, later) in super::reversal::within(&topic) {
+            for (earlier, later) in reversed_entries(&topic) {
                 let date = later.written_date.unwrap_or_default();
                 let reason = format!(
                     "the entry of {date} seems to reverse it: \"{}\"",
@@ -248,4 +248,72 @@ fn ageing<'a>(log: &Log<'a>, old_day: NaiveDate) -> Vec<Entry<'a>> {
     let entries = recent.flat_map(|section| log.entries_in(section));
     let is_old = |entry: &&Entry<'_>| entry.date.is_some_and(|date| date <= old_day);
     entries.filter(is_old).cloned().collect()
+}
+
+/// Words that come right before the thing that is given up.
+const CUES: [&str; 15] = [
+    "switched from",
+    "moved from",
+    "migrated from",
+    "away from",
+    "moved off",
+    "instead of",
+    "no longer use",
+    "no longer uses",
+    "stopped using",
+    "replaces",
+    "replaced",
+    "dropped",
+    "removed",
+    "reverted",
+    "reverses",
+];
+const FILLERS: [&str; 9] = [
+    "a", "an", "the", "our", "old", "all", "from", "for", "using",
+];
+
+/// Pairs of an entry and the later one that gives up something that it chose.
+fn reversed_entries<'a>(topic: &Topic<'a>) -> Vec<(&'a Entry<'a>, &'a Entry<'a>)> {
+    let mut pairs = Vec::new();
+    let mut last_to_name: FxHashMap<String, &Entry<'_>> = FxHashMap::default();
+    let mut paired = FxHashSet::default();
+    // Of two entries on one day, neither is known to be the later.
+    for day in topic.entries.chunk_by(|one, other| one.date == other.date) {
+        let statements: Vec<String> = day.iter().map(|entry| statement(entry)).collect();
+        for (later, statement) in day.iter().zip(&statements) {
+            let earlier = given_up(statement).filter_map(|word| last_to_name.remove(word));
+            pairs.extend(
+                earlier
+                    .filter(|e| paired.insert(e.line))
+                    .map(|earlier| (earlier, *later)),
+            );
+        }
+        for (entry, statement) in day.iter().zip(&statements) {
+            let dropped: FxHashSet<&str> = given_up(statement).collect();
+            let chosen = statement.split(' ').filter(|word| !dropped.contains(word));
+            last_to_name.extend(chosen.map(|word| (word.to_owned(), *entry)));
+        }
+    }
+    pairs
+}
+
+/// The words before `Why:`, in lower case, each with a blank on both sides.
+fn statement(entry: &Entry<'_>) -> String {
+    let text = entry.text();
+    format!(
+        " {} ",
+        entry::kebab_case(entry::split_why(&text).0).replace('-', " ")
+    )
+}
+
+fn given_up(statement: &str) -> impl Iterator<Item = &str> {
+    CUES.iter().filter_map(move |cue| {
+        let (_, rest) = statement.split_once(&format!(" {cue} "))?;
+        let mut words = rest.split_whitespace();
+        // In "replaced by NATS", what follows is the new choice.
+        let is_passive = rest.starts_with("by ") || rest.starts_with("with ");
+        words
+            .find(|word| !FILLERS.contains(word))
+            .filter(|word| !is_passive && word.len() > 2)
+    })
 }

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use crate::markdown::generated_notice;
 use crate::sys::{files, paths, text};
 
 #[derive(Debug, Clone)]
@@ -78,12 +79,23 @@ impl Rewrites {
         self.0.iter()
     }
 
-    /// Refuses what would stop `write` halfway.
+    /// Refuses what would stop `write` halfway, or be lost afterwards.
     pub fn check(&self) -> Result<()> {
         for Rewrite {
-            name, new, path, ..
+            name,
+            old,
+            new,
+            path,
+            ..
         } in &self.0
         {
+            if let Some(notice) = old.as_deref().and_then(generated_notice) {
+                bail!(
+                    "{name} is generated (\"{}\"), so the change would be overwritten; \
+                     give its source with `--file`, or start a log with `--file .claude/rules/learnings.md`",
+                    text::clip(notice, 100)
+                );
+            }
             let locked = path
                 .metadata()
                 .is_ok_and(|own| own.permissions().readonly());

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
-use super::outline::{self, Block, Kind};
+use crate::markdown::blocks::{self, Block, Kind};
 
 pub struct Splice<'a> {
     text: &'a str,
@@ -83,14 +83,14 @@ impl<'a> Splice<'a> {
     /// The new text must have the blocks that were left alone and those put in, and no others.
     fn verify(&self, new: &str) -> Result<()> {
         let mut unclaimed: FxHashMap<&str, usize> = FxHashMap::default();
-        for block in outline::blocks(new) {
+        for block in blocks::of(new) {
             *unclaimed.entry(new[block.span].trim()).or_default() += 1;
         }
         let mut claim = |text: &str, block: &Block<'_>| {
             let count = unclaimed.get_mut(text[block.span.clone()].trim());
             count.filter(|left| **left > 0).map(|left| *left -= 1)
         };
-        let old = outline::blocks(self.text);
+        let old = blocks::of(self.text);
         let is_kept = |block: &&Block<'_>| {
             let next = (self.edits).partition_point(|(span, _)| span.end <= block.span.start);
             (self.edits.get(next)).is_none_or(|(span, _)| span.start >= block.span.end)
@@ -103,7 +103,7 @@ impl<'a> Splice<'a> {
             );
         }
         let all_arrived = self.edits.iter().all(|(_, lines)| {
-            let blocks = outline::blocks(lines);
+            let blocks = blocks::of(lines);
             blocks.iter().all(|block| claim(lines, block).is_some())
         });
         if all_arrived && unclaimed.values().all(|left| *left == 0) {
@@ -125,7 +125,7 @@ impl<'a> Splice<'a> {
 fn gap_before_bullet(text: &str) -> usize {
     let gap = blank_line(text);
     let next = text[gap..].split(['\n', '\r']).next().unwrap_or_default();
-    outline::after_marker(next).map_or(0, |_| gap)
+    blocks::after_marker(next).map_or(0, |_| gap)
 }
 
 /// The length of the first line of `text` if that is empty, else 0.

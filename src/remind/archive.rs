@@ -1,7 +1,7 @@
 //! Archived log entries as guidance, so that archiving does not mean forgetting.
 
 use super::guidance::{Guidance, Key, Kind};
-use crate::log::archived::{ArchivedEntry, Archives};
+use crate::learnings::archives::{ArchivedEntry, Archives};
 use crate::store::Project;
 use crate::sys::{self, problem::Problem};
 

@@ -8,7 +8,7 @@ use super::prompt::Literal;
 use super::words::Word;
 use super::{archive, triggers};
 use crate::agent::history::typed::is_machine_made;
-use crate::log::archived::Archives;
+use crate::learnings::archives::Archives;
 use crate::state::State;
 use crate::state::packed::{Numbers, PackedList};
 use crate::store::{Decision, Domain, Store};

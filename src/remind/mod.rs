@@ -23,7 +23,7 @@ pub use self::matcher::Cause;
 pub use self::reminder::{Reminded, Reminder, Start};
 pub use self::triggers::sendable;
 pub use crate::agent::transcript::Transcript;
-use crate::log::archived::Archives;
+use crate::learnings::archives::Archives;
 use crate::store::Store;
 
 /// Whether there is anything to remind anyone of. If not, no state may be created.

@@ -1,8 +1,9 @@
-//! Changing users' files: under a lock, atomically, and keeping their form, mode and symlinks.
+//! Changing users' files: under a lock, atomically, and keeping their form, mode, owner and links.
 //!
 //! These follow symlinks. Pass a path in a project through `paths::inside` first.
 
-use std::io::Write;
+use std::fs::{File, Metadata};
+use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -39,35 +40,55 @@ pub fn create(path: &Path, content: &str) -> Result<bool> {
     Ok(true)
 }
 
-/// Writes `bytes` whole or not at all, over whatever is there.
+/// Writes `bytes` whole or not at all, over whatever is there. A file that must stay the same file,
+/// for its hard links or its owner, is overwritten in place once a full copy is safe beside it.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let (folder, target) = destination(path)?;
     let _lock = lock::folder(&folder)?;
-    let permissions = target
-        .metadata()
-        .ok()
-        .map(|metadata| metadata.permissions());
-    ensure!(
-        !permissions
-            .as_ref()
-            .is_some_and(|permissions| permissions.readonly()),
-        "{} is read-only",
-        path.display()
-    );
+    let old = target.metadata().ok();
+    let is_read_only = old.as_ref().is_some_and(|old| old.permissions().readonly());
+    ensure!(!is_read_only, "{} is read-only", path.display());
     let scratch = folder.join(SCRATCH_NAME);
     let _ = std::fs::remove_file(&scratch);
-    let written = std::fs::File::create_new(&scratch).and_then(|mut file| {
-        if let Some(permissions) = permissions {
-            file.set_permissions(permissions)?;
+    let written = File::create_new(&scratch).and_then(|mut file| {
+        let can_replace = old.as_ref().is_none_or(|old| can_stand_in(&file, old));
+        if let Some(old) = &old {
+            file.set_permissions(old.permissions())?;
         }
         file.write_all(bytes)?;
         file.sync_all()?;
-        std::fs::rename(&scratch, &target)
+        if can_replace {
+            return std::fs::rename(&scratch, &target);
+        }
+        let mut original = File::options().write(true).open(&target)?;
+        // The part that needs more room goes first, so that a full disk changes none of the old text.
+        let length = original.seek(SeekFrom::End(0))?;
+        let added = bytes.get(length as usize..).unwrap_or_default();
+        original
+            .write_all(added)
+            .inspect_err(|_| drop(original.set_len(length)))?;
+        original.rewind()?;
+        original.write_all(bytes)?;
+        original.set_len(bytes.len() as u64)?;
+        original.sync_all()?;
+        std::fs::remove_file(&scratch)
     });
     if written.is_err() {
         let _ = std::fs::remove_file(&scratch);
     }
     written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Gives `new` the old file's owner, and says whether that makes it a full replacement.
+#[cfg(unix)]
+fn can_stand_in(new: &File, old: &Metadata) -> bool {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    old.nlink() < 2 && fchown(new, Some(old.uid()), Some(old.gid())).is_ok()
+}
+
+#[cfg(not(unix))]
+fn can_stand_in(_: &File, _: &Metadata) -> bool {
+    true
 }
 
 /// The folder and file that a write to `path` really changes.

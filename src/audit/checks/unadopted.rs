@@ -2,8 +2,7 @@
 
 use super::{Check, Found};
 use crate::audit::Audit;
-use crate::log::outline;
-use crate::log::outline::Kind;
+use crate::markdown::blocks::{self, Kind};
 use crate::sys::finding::Severity;
 use crate::sys::words::has_word;
 
@@ -34,7 +33,7 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
         .starting_documents()
         .filter(|document| document.is_shared)
     {
-        let blocks = outline::blocks(&document.text);
+        let blocks = blocks::of(&document.text);
         for section in blocks.chunk_by(|_, next| !matches!(next.kind, Kind::Heading { .. })) {
             let bullets = section
                 .iter()

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use chrono::NaiveDate;
 use clap::Args;
 
-use super::Setting;
+use super::Target;
 use crate::cli::output::FormatFlag;
 use crate::log::{Added, Draft};
 use crate::say;
@@ -34,7 +34,7 @@ pub struct Arguments {
     format: FormatFlag,
 }
 
-pub(super) fn run(arguments: &Arguments, setting: &Setting<'_>) -> Result<()> {
+pub(super) fn run(arguments: &Arguments, target: &Target<'_>) -> Result<()> {
     let Some(tag) = arguments.topic.as_ref().or(arguments.tag.as_ref()) else {
         bail!(
             "an entry needs a tag and a text, as in `precept log add build 'CI runs the wrapper'`"
@@ -48,7 +48,7 @@ pub(super) fn run(arguments: &Arguments, setting: &Setting<'_>) -> Result<()> {
         arguments.why.as_deref(),
         arguments.see.as_deref(),
     )?;
-    let added = setting.open()?.add(&draft, &setting.config)?;
+    let added = target.open()?.add(&draft, &target.config)?;
     arguments.format.print(&added, describe)
 }
 

@@ -5,9 +5,10 @@ use chrono::NaiveDate;
 use clap::Args;
 use serde_json::json;
 
-use super::Setting;
+use super::Target;
 use crate::cli::output::FormatFlag;
-use crate::log::{Move, entry, pressure};
+use crate::learnings::{entry, pruning};
+use crate::log::Move;
 use crate::say;
 use crate::sys::clock;
 
@@ -23,11 +24,11 @@ pub struct Arguments {
     format: FormatFlag,
 }
 
-pub(super) fn run(arguments: &Arguments, setting: &Setting<'_>) -> Result<()> {
+pub(super) fn run(arguments: &Arguments, target: &Target<'_>) -> Result<()> {
     let cutoff = (arguments.cutoff)
-        .or_else(|| pressure::usual_cutoff(&setting.config, clock::today()))
+        .or_else(|| pruning::usual_cutoff(&target.config, clock::today()))
         .context("give a `--cutoff`")?;
-    let logbook = setting.open()?;
+    let logbook = target.open()?;
     let file = logbook.name().to_owned();
     let (moves, changes) = logbook.archive(cutoff)?;
     if arguments.apply {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::Setting;
+use super::Target;
 use crate::cli::output::FormatFlag;
 use crate::say;
 
@@ -14,10 +14,10 @@ pub struct Arguments {
     format: FormatFlag,
 }
 
-pub(super) fn run(arguments: &Arguments, setting: &Setting<'_>) -> Result<()> {
-    let logbook = setting.open()?;
+pub(super) fn run(arguments: &Arguments, target: &Target<'_>) -> Result<()> {
+    let logbook = target.open()?;
     let file = logbook.name().to_owned();
-    let created = logbook.init(&setting.config)?;
+    let created = logbook.init(&target.config)?;
     let report = json!({"file": file, "created": created});
     arguments.format.print(&report, |_| match created {
         true => say!("Added a Decisions & Learnings log to {file}."),

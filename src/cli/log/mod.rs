@@ -15,7 +15,8 @@ use clap::{Args, Subcommand};
 
 use super::Outcome;
 use super::output::{self, Format, FormatFlag};
-use crate::log::{Choice, Logbook, Rewrites, Selector, entry};
+use crate::learnings::entry;
+use crate::log::{Choice, Logbook, Rewrites, Selector};
 use crate::store::Store;
 use crate::store::config::Config;
 
@@ -51,14 +52,14 @@ pub enum Action {
     Plan(plan::Arguments),
 }
 
-/// What each action starts from.
-struct Setting<'a> {
+/// The log that a command works on.
+struct Target<'a> {
     store: &'a Store,
     config: Config,
     choice: Choice<'a>,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> Target<'a> {
     fn open(&self) -> Result<Logbook<'a>> {
         Logbook::open(&self.store.project, self.choice)
     }
@@ -82,18 +83,18 @@ impl Command {
             None if local => Choice::Local,
             None => Choice::Shared,
         };
-        let setting = Setting {
+        let target = Target {
             store: &store,
             config,
             choice,
         };
         match action {
-            Action::Init(arguments) => init::run(&arguments, &setting),
-            Action::Add(arguments) => add::run(&arguments, &setting),
-            Action::Strike(arguments) => strike::run(arguments, &setting),
-            Action::Promote(arguments) => promote::run(arguments, &setting),
-            Action::Archive(arguments) => archive::run(&arguments, &setting),
-            Action::Plan(arguments) => plan::run(&arguments, &setting),
+            Action::Init(arguments) => init::run(&arguments, &target),
+            Action::Add(arguments) => add::run(&arguments, &target),
+            Action::Strike(arguments) => strike::run(arguments, &target),
+            Action::Promote(arguments) => promote::run(arguments, &target),
+            Action::Archive(arguments) => archive::run(&arguments, &target),
+            Action::Plan(arguments) => plan::run(&arguments, &target),
         }?;
         Ok(Outcome::Clean)
     }

@@ -4,10 +4,10 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::Setting;
+use super::Target;
 use crate::audit;
 use crate::cli::output::{BOLD, DIM, FormatFlag};
-use crate::log::entry;
+use crate::learnings::entry;
 use crate::log::plan::{Plan, Step};
 use crate::say;
 use crate::state::State;
@@ -25,11 +25,11 @@ pub struct Arguments {
     format: FormatFlag,
 }
 
-pub(super) fn run(arguments: &Arguments, setting: &Setting<'_>) -> Result<()> {
-    let findings = audit::run(setting.store, &State::of(&setting.store.project)).findings;
-    let logbook = setting.open()?;
+pub(super) fn run(arguments: &Arguments, target: &Target<'_>) -> Result<()> {
+    let findings = audit::run(target.store, &State::of(&target.store.project)).findings;
+    let logbook = target.open()?;
     let (file, exists) = (logbook.name().to_owned(), logbook.log().exists());
-    let Plan { steps, changes } = logbook.plan(&setting.config, clock::today(), &findings)?;
+    let Plan { steps, changes } = logbook.plan(&target.config, clock::today(), &findings)?;
     if arguments.apply {
         changes.write()?;
     }

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::{Setting, Which};
+use super::{Target, Which};
 use crate::cli::output::{self, FormatFlag};
-use crate::say;
 use crate::store::{Decision, Store, conflict};
 use crate::sys::glob;
+use crate::{ledger, say};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -29,21 +29,21 @@ pub struct Arguments {
     format: FormatFlag,
 }
 
-pub(super) fn run(arguments: Arguments, setting: &Setting<'_>) -> Result<()> {
+pub(super) fn run(arguments: Arguments, target: &Target<'_>) -> Result<()> {
     let paths = arguments.paths.iter();
-    let extras = Decision {
-        rejected: arguments.rejected,
-        tags: arguments.tags,
-        aliases: arguments.aliases,
-        paths: paths.flat_map(|list| glob::split_list(list)).collect(),
-        ..Decision::default()
+    let record = |mut draft: Decision| {
+        draft.tags.extend(arguments.tags);
+        draft.rejected = arguments.rejected;
+        draft.aliases = arguments.aliases;
+        draft.paths = paths.flat_map(|list| glob::split_list(list)).collect();
+        Ok(ledger::record(&target.store.project, draft)?.decision)
     };
-    let decision = (setting.open()?).promote(&arguments.which.selector(false), extras)?;
+    let decision = (target.open()?).promote(&arguments.which.selector(false), record)?;
     for conflict in conflict::with(&decision, Store::current()?.decisions()) {
         output::warn(conflict.describe());
     }
     arguments.format.print(&decision, |decision| {
-        let file = setting.store.project.display(&decision.file);
+        let file = target.store.project.display(&decision.file);
         say!("Moved to the ledger as {} ({file}).", decision.id);
     })
 }

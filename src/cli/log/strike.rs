@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use super::{Setting, Which};
+use super::{Target, Which};
 use crate::cli::output::FormatFlag;
 use crate::log::Reversal;
 use crate::say;
@@ -27,15 +27,13 @@ pub struct Arguments {
     format: FormatFlag,
 }
 
-pub(super) fn run(arguments: Arguments, setting: &Setting<'_>) -> Result<()> {
+pub(super) fn run(arguments: Arguments, target: &Target<'_>) -> Result<()> {
     let reversal = Reversal {
         instead: arguments.instead.as_deref(),
         why: arguments.why.as_deref(),
     };
     let selector = arguments.which.selector(arguments.all);
-    let (struck, follow_up) = setting
-        .open()?
-        .strike(&selector, reversal, clock::today())?;
+    let (struck, follow_up) = target.open()?.strike(&selector, reversal, clock::today())?;
     let report = json!({"struck": struck, "follow_up": follow_up});
     arguments.format.print(&report, |_| {
         for entry in &struck {

@@ -174,3 +174,19 @@ fn an_entry_logged_again_after_its_archived_copy_was_struck_is_kept() {
     sandbox.run(&ARCHIVE).ok();
     assert_eq!(sandbox.read(Q1), struck + MARCH);
 }
+
+#[test]
+fn links_lead_where_they_led_and_an_interrupted_run_doubles_nothing() {
+    let entry = "- 2026-02-01 — **queue** — see [the note](docs/queue.md).\n";
+    let sandbox = with_log(entry);
+    for _ in 0..2 {
+        sandbox.write("CLAUDE.md", format!("{HEADING}{entry}"));
+        sandbox.run(&ARCHIVE).ok();
+        let archive = sandbox.read(Q1);
+        assert!(
+            archive
+                .ends_with("holds.\n\n- 2026-02-01 — **queue** — see [the note](../queue.md).\n"),
+            "{archive}"
+        );
+    }
+}

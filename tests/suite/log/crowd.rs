@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use precept::log::Log;
-use precept::log::parse::archive_entries;
+use precept::learnings::{Log, archive_entries};
 
 use super::with_log;
 use crate::support::Sandbox;

@@ -1,8 +1,9 @@
 //! No change to a log loses a byte that it did not mean to move, whatever surrounds the entries.
 
 use chrono::NaiveDate;
-use precept::log::parse::archive_entries;
-use precept::log::{Entry, Log, Quarter, edit, lint, outline};
+use precept::learnings::{Entry, Log, Quarter, archive_entries};
+use precept::log::{edit, lint};
+use precept::markdown::blocks;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -95,7 +96,7 @@ fn without(text: &str, entries: &[Entry<'_>]) -> String {
         let after = &text[span.end..];
         let spaced = |gap: &&str| {
             after.strip_prefix(gap).is_some_and(|next| {
-                outline::after_marker(next.split(['\n', '\r']).next().unwrap()).is_some()
+                blocks::after_marker(next.split(['\n', '\r']).next().unwrap()).is_some()
             })
         };
         let gap = ["\r\n", "\n"].into_iter().find(spaced).map_or(0, str::len);
@@ -151,9 +152,8 @@ fn check_changes(text: &str, tidy: bool) {
         );
     }
     let quarter = Quarter::of(day("2026-01-01"));
-    let moved: Vec<&Entry<'_>> = old.iter().collect();
     if let Some((left, archive)) =
-        done(edit::leave_teasers(&log, &old)).zip(done(edit::file_away("", quarter, &moved)))
+        done(edit::leave_teasers(&log, &old)).zip(done(edit::add_to_archive("", quarter, &old)))
     {
         assert!(survives(&rest, &left));
         assert_eq!(
@@ -173,7 +173,7 @@ fn check_changes(text: &str, tidy: bool) {
         );
         assert_eq!(
             words(archive_entries(
-                &edit::file_away(&archive, quarter, &moved).unwrap()
+                &edit::add_to_archive(&archive, quarter, &old).unwrap()
             )),
             words(old.clone())
         );

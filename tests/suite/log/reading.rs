@@ -1,7 +1,7 @@
 //! What counts as the log and as an entry, and which settings apply.
 
 use chrono::NaiveDate;
-use precept::log::{Log, Zone};
+use precept::learnings::{Log, Zone};
 use precept::store::config::Config;
 
 use super::{HEADING, days_ago, with_log};

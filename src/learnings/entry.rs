@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use chrono::NaiveDate;
 
-use super::outline;
-use super::parse::Zone;
+use super::Zone;
+use crate::markdown::blocks;
 use crate::sys::text::one_line;
 
 pub const MAX_BODY_CHARS: usize = 200;
@@ -42,7 +42,7 @@ impl<'a> Entry<'a> {
     /// Reads the bullet at `span` of `text`.
     pub fn read(text: &'a str, span: Range<usize>, line: usize, zone: Zone) -> Self {
         let source = &text[span.clone()];
-        let content = outline::after_marker(source).unwrap_or_default();
+        let content = blocks::after_marker(source).unwrap_or_default();
         let (opened, rest) = without_strike(content);
         let (written_date, rest) = split_date(rest);
         let (dash_after_date, rest) = after_separator(without_strike(rest).1);

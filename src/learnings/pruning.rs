@@ -1,12 +1,10 @@
-//! What a log is ready to shed: settled topics, bursts, long entries and finished quarters.
+//! What a log is ready to lose: settled topics, bursts, long entries and finished quarters.
 
 use std::collections::BTreeMap;
 
 use chrono::{Days, NaiveDate};
 
-use super::entry::Entry;
-use super::parse::Log;
-use super::quarter::Quarter;
+use super::{Entry, Log, Quarter};
 use crate::store::config::Config;
 
 const BURST_DAYS: i64 = 2;

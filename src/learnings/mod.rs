@@ -1,12 +1,16 @@
-//! Finds the log in an instruction file: its sections, entries and teasers.
+//! Reads the Decisions & Learnings log of an instruction file: its sections, entries and teasers.
+
+pub mod archives;
+pub mod entry;
+pub mod pruning;
 
 use std::ops::Range;
 
 use serde::Serialize;
 
-use super::entry::Entry;
-use super::outline::{self, Block, Kind};
-use super::quarter::Quarter;
+pub use self::archives::Quarter;
+pub use self::entry::Entry;
+use crate::markdown::blocks::{self, Block, Kind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -62,7 +66,7 @@ impl<'a> Log<'a> {
         };
         // The level and zone of each heading of the log that the scan is still beneath.
         let mut enclosing: Vec<(usize, Zone)> = Vec::new();
-        for block in outline::blocks(text) {
+        for block in blocks::of(text) {
             match block.kind {
                 Kind::Heading { level, title } => {
                     enclosing.retain(|(outer, _)| *outer < level);
@@ -156,7 +160,7 @@ impl<'a> Log<'a> {
 
 /// The entries of an archive file, where every dated bullet is one.
 pub fn archive_entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
-    outline::blocks(text)
+    blocks::of(text)
         .into_iter()
         .filter(|block| block.kind == Kind::Bullet)
         .map(|block| Entry::read(text, block.span, block.line, Zone::Historic))
@@ -165,7 +169,7 @@ pub fn archive_entries(text: &str) -> impl Iterator<Item = Entry<'_>> {
 
 /// `- 2026-Q1 — **archived** — 4 entries → path` or `- 2026-Q1 — 4 entries archived → path`.
 fn read_teaser(bullet: &str) -> Option<(Quarter, Option<usize>)> {
-    let content = outline::after_marker(bullet)?.trim_start_matches('*');
+    let content = blocks::after_marker(bullet)?.trim_start_matches('*');
     let (quarter, rest) = content.split_at_checked(Quarter::WRITTEN_BYTES)?;
     let quarter = Quarter::parse(quarter)?;
     let file = quarter.file();

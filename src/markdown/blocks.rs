@@ -1,7 +1,7 @@
-//! The headings and top-level bullets of a Markdown file, with their exact bytes.
+//! The headings and top-level bullets of a file as whole lines, for changing them in place.
 //!
-//! It is one pass over the lines, with no recursion. Fenced code and HTML comments hide what is
-//! inside them.
+//! `Outline` says what a text means under CommonMark. This says which lines move together, and goes by
+//! what the author meant: `##Title` is a heading, and an `@import` is never part of the bullet above it.
 
 use std::iter::Peekable;
 use std::ops::Range;
@@ -40,7 +40,7 @@ struct Line<'a> {
     text: &'a str,
 }
 
-pub fn blocks(text: &str) -> Vec<Block<'_>> {
+pub fn of(text: &str) -> Vec<Block<'_>> {
     let mut blocks = Vec::new();
     let mut lines = lines_of(text).peekable();
     // The line before, if it was a paragraph's first: an underline would make it a heading.

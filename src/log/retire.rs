@@ -1,14 +1,18 @@
-//! Finds the entries that a person means, in the log or its archives.
+//! Finds the entries that a person means, in the log or its archives, and strikes or promotes them.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use chrono::NaiveDate;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::archived::Archives;
-use super::entry::{self, Entry};
+use super::add::{Added, Draft};
+use super::edit;
 use super::logbook::Logbook;
-use super::parse::{Log, archive_entries};
-use super::rewrite::Rewrite;
+use super::rewrite::{Rewrite, Rewrites};
+use crate::learnings::archives::Archives;
+use crate::learnings::entry::{self, Entry};
+use crate::learnings::{Log, archive_entries};
+use crate::store::Decision;
 use crate::sys::text;
 
 const MAX_LISTED: usize = 10;
@@ -63,13 +67,13 @@ impl std::fmt::Display for Cited {
     }
 }
 
-/// The archives and then the log, each with its entries.
-pub(super) struct Shelf<'a>(Vec<(&'a Rewrite, Vec<Entry<'a>>)>);
+/// The archives and then the log, each with its chosen entries.
+struct Selection<'a>(Vec<(&'a Rewrite, Vec<Entry<'a>>)>);
 
 impl Logbook<'_> {
     /// The files that can hold an entry of this log, with the log's own last. An archive that
     /// cannot be read is passed over here; the prompt hook tells the user of it.
-    pub(super) fn files(&self) -> Vec<Rewrite> {
+    fn files(&self) -> Vec<Rewrite> {
         let root = &self.project.root;
         let archives = Archives::of(root).files;
         let shared = archives.iter().filter(|_| !self.is_local());
@@ -78,28 +82,28 @@ impl Logbook<'_> {
     }
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> Selection<'a> {
     /// The live entries that `selector` names, with every copy of each. The archives are searched
     /// only when the log has no match.
-    pub fn select(files: &'a [Rewrite], selector: &Selector) -> Result<Self> {
+    fn select(files: &'a [Rewrite], selector: &Selector) -> Result<Self> {
         let entries_of = |(index, file): (usize, &'a Rewrite)| match index + 1 == files.len() {
             true => (file, Log::parse(&file.new).entries),
             false => (file, archive_entries(&file.new).collect()),
         };
-        let mut shelf = Self(files.iter().enumerate().map(entries_of).collect());
-        let wanted = shelf.matches(selector)?;
-        for (_, entries) in &mut shelf.0 {
+        let mut selection = Self(files.iter().enumerate().map(entries_of).collect());
+        let wanted = selection.matches(selector)?;
+        for (_, entries) in &mut selection.0 {
             entries.retain(|entry| !entry.struck && wanted.contains(&entry.identity()));
         }
-        Ok(shelf)
+        Ok(selection)
     }
 
     /// The last of them.
-    pub fn entry(&self) -> Option<&Entry<'a>> {
+    fn entry(&self) -> Option<&Entry<'a>> {
         self.0.iter().flat_map(|(_, entries)| entries).last()
     }
 
-    pub fn cited(&self) -> Vec<Cited> {
+    fn cited(&self) -> Vec<Cited> {
         let cite = |(file, entries): &(&Rewrite, Vec<Entry<'_>>)| -> Vec<Cited> {
             entries
                 .iter()
@@ -110,7 +114,7 @@ impl<'a> Shelf<'a> {
     }
 
     /// Every file, after `edit` has been applied to its entries.
-    pub fn edited(&self, edit: fn(&str, &[Entry<'_>]) -> Result<String>) -> Result<Vec<Rewrite>> {
+    fn edited(&self, edit: fn(&str, &[Entry<'_>]) -> Result<String>) -> Result<Vec<Rewrite>> {
         let apply = |(file, entries): &(&Rewrite, Vec<Entry<'_>>)| {
             let mut file = (*file).clone();
             file.edit(|text| edit(text, entries))?;
@@ -121,7 +125,7 @@ impl<'a> Shelf<'a> {
 
     fn matches(&self, selector: &Selector) -> Result<FxHashSet<entry::Identity<'a>>> {
         let terms: Vec<String> = (selector.terms.iter())
-            .map(|term| crate::sys::text::one_line(term).to_lowercase())
+            .map(|term| text::one_line(term).to_lowercase())
             .filter(|term| !term.is_empty())
             .collect();
         ensure!(
@@ -178,5 +182,84 @@ impl<'a> Shelf<'a> {
             listed.join("\n  ")
         );
         Ok(wanted)
+    }
+}
+
+/// What to log in the place of the struck entries. With neither part, nothing is.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Reversal<'a> {
+    pub instead: Option<&'a str>,
+    pub why: Option<&'a str>,
+}
+
+impl Logbook<'_> {
+    /// Strikes the chosen entries, in the log or the archives, and returns them.
+    pub fn strike(
+        self,
+        selector: &Selector,
+        Reversal { instead, why }: Reversal<'_>,
+        today: NaiveDate,
+    ) -> Result<(Vec<Cited>, Option<Added>)> {
+        let files = self.files();
+        let chosen = Selection::select(&files, selector)?;
+        let mut edited = chosen.edited(edit::strike)?;
+        let mut follow_up = None;
+        if let Some((entry, log)) = chosen.entry().zip(edited.last_mut())
+            && instead.or(why).is_some()
+        {
+            let tag = entry.topic().context("that entry has no tag to log a new one under; strike it, then run `precept log add`")?;
+            let reversed = format!(
+                "reversed the entry of {}",
+                entry.written_date.unwrap_or_default()
+            );
+            let draft = Draft::new(
+                (today, today),
+                &tag,
+                instead.unwrap_or(&reversed),
+                why,
+                None,
+            )?;
+            follow_up = Some(self.add_to(log, &draft)?);
+        }
+        self.save(edited)?;
+        Ok((chosen.cited(), follow_up))
+    }
+
+    /// Has `record` put the chosen entry in the ledger, then takes it out of the
+    /// log. If that is cut short the entry is in both places, and a second run finishes the move.
+    pub fn promote(
+        self,
+        selector: &Selector,
+        record: impl FnOnce(Decision) -> Result<Decision>,
+    ) -> Result<Decision> {
+        ensure!(
+            !self.is_local(),
+            "the ledger is shared and {} is yours alone; use `precept decide` for what the team should see",
+            self.name()
+        );
+        let files = self.files();
+        let chosen = Selection::select(&files, selector)?;
+        let entry = chosen.entry().context("no entry matches")?;
+        let removal = Rewrites::of(chosen.edited(edit::remove)?);
+        removal.check()?;
+
+        let text = entry.text();
+        let (what, why) = entry::split_why(&text);
+        let draft = Decision {
+            title: what.strip_suffix('.').unwrap_or(what).to_owned(),
+            reason: why.unwrap_or_default().to_owned(),
+            date: entry.date.map(|date| date.to_string()).unwrap_or_default(),
+            tags: entry.topic().into_iter().collect(),
+            ..Decision::default()
+        };
+        let decision = record(draft)?;
+        ensure!(
+            decision.is_active(),
+            "the ledger has this as {}, which is {}; strike the entry instead",
+            decision.id,
+            decision.status.name()
+        );
+        removal.write()?;
+        Ok(decision)
     }
 }
