@@ -1,4 +1,5 @@
 //! Precept makes a project's rules and decisions hold in Claude Code. See ARCHITECTURE.md.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
 
 pub mod agent;
 pub mod audit;

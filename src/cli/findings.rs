@@ -57,9 +57,9 @@ impl FindingsFlag {
             Format::Text => print_text(findings, source),
             Format::Json => {
                 more["findings"] = serde_json::to_value(findings)?;
-                say!("{more:#}");
+                output::json(&more)?;
             }
-            Format::Sarif => say!("{:#}", sarif(findings, hosted)),
+            Format::Sarif => output::json(&sarif(findings, hosted))?,
             Format::Github => {
                 for finding in findings {
                     output::line(annotation(finding, &hosted(&finding.file)));
@@ -71,14 +71,23 @@ impl FindingsFlag {
 }
 
 fn print_text(findings: &[Finding], source: impl Fn(&str) -> Option<String>) {
+    let shown = |finding: &Finding| {
+        let mut shown = finding.clone();
+        let texts = [&mut shown.file, &mut shown.subject, &mut shown.message];
+        for text in texts.into_iter().chain(&mut shown.remedy) {
+            *text = text::printable(text);
+        }
+        shown
+    };
+    let findings = &findings.iter().map(shown).collect::<Vec<_>>();
     let renderer = Renderer::styled().term_width(120);
     let mut sources: FxHashMap<&str, Vec<String>> = FxHashMap::default();
     for group in with_one_cause(findings) {
         let lines = sources.entry(&group[0].file).or_insert_with(|| {
             let text = source(&group[0].file).unwrap_or_default();
-            text.lines().map(str::to_owned).collect()
+            text.lines().map(text::printable).collect()
         });
-        say!("{}\n", renderer.render(&[report(&group, lines)]));
+        output::rendered(renderer.render(&[report(&group, lines)]) + "\n");
     }
     let tally = |severity| {
         let own = findings.iter().filter(|one| one.severity == severity);
@@ -138,11 +147,11 @@ fn report<'a>(group: &[&'a Finding], lines: &'a [String]) -> Group<'a> {
             ),
             None => report
                 .element(Origin::path(&finding.file).line(finding.line))
-                .elements(label.map(|label| Level::NOTE.message(printable(label)))),
+                .elements(label.map(|label| Level::NOTE.message(label))),
         };
     }
     let remedy = first.remedy.as_deref();
-    report.elements(remedy.map(|remedy| Level::HELP.message(printable(remedy))))
+    report.elements(remedy.map(|remedy| Level::HELP.message(remedy)))
 }
 
 /// The finding's line and the place of its subject there.
@@ -155,11 +164,6 @@ fn quoted<'a>(finding: &Finding, lines: &'a [String]) -> Option<(&'a str, Range<
         .find_map(|part| Some((line.find(part)?, part)))?;
     (!part.is_empty() && line.len() <= MAX_SHOWN_LINE_BYTES)
         .then(|| (line.as_str(), start..start + part.len()))
-}
-
-/// Text from a repository must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
 }
 
 fn whole_message(finding: &Finding) -> String {

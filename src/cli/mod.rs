@@ -4,6 +4,7 @@ mod audit;
 mod destination;
 mod findings;
 mod guard;
+mod help;
 mod install;
 mod learn;
 mod ledger;
@@ -12,6 +13,7 @@ pub mod output;
 mod remind;
 mod setup;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -63,6 +65,12 @@ impl Outcome {
 }
 
 pub fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let is_help = |word: &OsString| word == "help" || word == "--help" || word == "-h";
+    // Only then is the grouped list worth building. Clap prints it and exits.
+    if arguments.iter().all(is_help) {
+        help::grouped().get_matches();
+    }
     let command = Cli::try_parse()
         .map(|cli| cli.command)
         .or_else(ledger::explain_misuse);

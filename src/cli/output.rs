@@ -1,20 +1,48 @@
-//! What every command shares in talking to people and programs.
+//! The one way to the terminal. What passes through here cannot carry an escape code of its own.
 
-use std::fmt::Display;
+use std::fmt::{self, Display, Write as _};
 use std::io::{IsTerminal, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use crate::store::Store;
+use crate::sys::text::printable;
 
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-pub const GOOD: Style = AnsiColor::Green.on_default();
-pub const WARN: Style = AnsiColor::Yellow.on_default();
-pub const BAD: Style = AnsiColor::Red.on_default();
+/// Written as `{BOLD}text{BOLD:#}`. In a line it is one of Unicode's noncharacters, which becomes an
+/// escape code only after every other code has been written out.
+#[derive(Debug, Clone, Copy)]
+pub struct Style(char);
+
+const PLAIN: Style = Style('\u{fdd0}');
+pub const BOLD: Style = Style('\u{fdd1}');
+pub const DIM: Style = Style('\u{fdd2}');
+pub const GOOD: Style = Style('\u{fdd3}');
+pub const WARN: Style = Style('\u{fdd4}');
+pub const BAD: Style = Style('\u{fdd5}');
+
+impl Display for Style {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_char(if out.alternate() { PLAIN.0 } else { self.0 })
+    }
+}
+
+fn styled(text: impl Display) -> String {
+    let codes: [(Style, &dyn Display); 6] = [
+        (PLAIN, &anstyle::Reset),
+        (BOLD, &anstyle::Style::new().bold()),
+        (DIM, &anstyle::Style::new().dimmed()),
+        (GOOD, &AnsiColor::Green.on_default()),
+        (WARN, &AnsiColor::Yellow.on_default()),
+        (BAD, &AnsiColor::Red.on_default()),
+    ];
+    let apply = |text: String, (style, code): (Style, &dyn Display)| {
+        text.replace(style.0, &code.to_string())
+    };
+    codes.into_iter().fold(printable(&text.to_string()), apply)
+}
 
 /// `println!` that drops colour when piped, and does not panic when the pipe closes.
 #[macro_export]
@@ -42,7 +70,7 @@ impl FormatFlag {
     /// Prints `report` as JSON, or has `as_text` print it.
     pub fn print<T: Serialize>(self, report: &T, as_text: impl FnOnce(&T)) -> Result<()> {
         match self.format {
-            Format::Json => line(serde_json::to_string_pretty(report)?),
+            Format::Json => json(report)?,
             Format::Text => as_text(report),
         }
         Ok(())
@@ -50,16 +78,30 @@ impl FormatFlag {
 }
 
 pub fn line(text: impl Display) {
-    let _ = anstream::stdout().write_all(format!("{text}\n").as_bytes());
+    rendered(styled(text));
 }
 
-/// On stderr, so that JSON stays JSON.
+pub fn json(value: &impl Serialize) -> Result<()> {
+    rendered(printable(&serde_json::to_string_pretty(value)?));
+    Ok(())
+}
+
+/// Prints a library's coloured output. All that the library was given must have been `printable`.
+pub fn rendered(text: String) {
+    let _ = anstream::stdout().write_all((text + "\n").as_bytes());
+}
+
+/// On stderr, so that what is piped stays whole.
+pub fn aside(text: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{}", styled(text));
+}
+
 pub fn warn(text: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{WARN}warning:{WARN:#} {text}");
+    aside(format_args!("{WARN}warning:{WARN:#} {text}"));
 }
 
 pub fn error(error: &anyhow::Error) {
-    let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {error:#}");
+    aside(format_args!("{BAD}error:{BAD:#} {error:#}"));
 }
 
 /// Names the broken files among those that the command read.
@@ -71,7 +113,8 @@ pub fn warn_of_problems(store: &Store) {
 
 /// Prints rows in aligned columns, under `header` unless that is empty.
 pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
-    let rows: Vec<Vec<String>> = rows.into_iter().collect();
+    let shown = |row: Vec<String>| row.iter().map(|cell| printable(cell)).collect();
+    let rows: Vec<Vec<String>> = rows.into_iter().map(shown).collect();
     let header: Vec<String> = header.iter().map(|title| (*title).to_owned()).collect();
     let mut widths: Vec<usize> = Vec::new();
     for row in rows.iter().chain([&header]) {
@@ -105,7 +148,7 @@ pub fn diff(file: &str, old: &str, new: &str) {
         let style = match text.as_bytes().first() {
             Some(b'+') => GOOD,
             Some(b'-') => BAD,
-            _ => Style::new(),
+            _ => PLAIN,
         };
         say!("{style}{text}{style:#}");
     }
@@ -120,7 +163,7 @@ pub fn is_interactive() -> bool {
 pub fn confirm(question: &str) -> Result<bool> {
     Ok(is_interactive()
         && dialoguer::Confirm::new()
-            .with_prompt(question)
+            .with_prompt(printable(question))
             .default(false)
             .interact()?)
 }

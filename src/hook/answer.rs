@@ -85,9 +85,10 @@ impl Answer {
 }
 
 fn joined(parts: &[String]) -> Option<Value> {
-    let whole = parts.join(SEPARATOR);
+    // The client shows some of these in the user's terminal.
+    let whole = text::printable(&parts.join(SEPARATOR));
     let fits = text::utf16_len(&whole) < MAX_UTF16_UNITS;
-    // Callers budget their text; this is the net beneath them. A character is at most two units.
+    // Callers budget their text, so this is a last resort. A character is at most two units.
     let kept = if fits {
         whole
     } else {

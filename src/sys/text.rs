@@ -132,6 +132,20 @@ pub fn flat(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// `text` with each control character but tabs and line ends written out, as `\u001b`, so that it
+/// cannot drive a terminal. Inside a JSON string that means the same as the character.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for (at, letter) in text.char_indices() {
+        let is_layout = matches!(letter, '\n' | '\t') || text[at..].starts_with("\r\n");
+        match letter.is_control() && !is_layout {
+            true => shown += &format!("\\u{:04x}", u32::from(letter)),
+            false => shown.push(letter),
+        }
+    }
+    shown
+}
+
 /// "1 rule", "2 rules".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

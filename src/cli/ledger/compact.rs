@@ -56,9 +56,9 @@ impl Compact {
         }
         say!("{}", content.trim_end());
         if !self.plain && output::is_interactive() {
-            anstream::eprintln!(
+            output::aside(format_args!(
                 "\n{DIM}About {tokens} tokens. Paste it into a new conversation, or save it with -o FILE.{DIM:#}"
-            );
+            ));
         }
         Ok(())
     }

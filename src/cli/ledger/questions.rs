@@ -3,15 +3,16 @@
 use anyhow::Result;
 use dialoguer::Input;
 
-use crate::cli::output::DIM;
+use crate::cli::output::{self, DIM};
 use crate::store::Decision;
 use crate::store::decision::Details;
+use crate::sys::text;
 
 /// One line of text, with `start` ready to edit.
 pub fn ask(question: &str, start: &str) -> Result<String> {
     let input = Input::<String>::new()
         .with_prompt(question)
-        .with_initial_text(start);
+        .with_initial_text(text::printable(start));
     Ok(input.allow_empty(true).interact_text()?.trim().to_owned())
 }
 
@@ -28,7 +29,9 @@ pub fn complete(details: &mut Details, known: &Decision) -> Result<()> {
         }
         anyhow::Ok(())
     };
-    anstream::eprintln!("{DIM}Separate items with commas. Enter skips a question.{DIM:#}");
+    output::aside(format_args!(
+        "{DIM}Separate items with commas. Enter skips a question.{DIM:#}"
+    ));
     list("Rejected options", &mut details.rejected, &known.rejected)?;
     if details.reason.is_none() {
         details.reason = changed("Reason", known.reason.replace('\n', " "))?;

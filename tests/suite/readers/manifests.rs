@@ -125,7 +125,7 @@ fn rake_and_gradle_tasks_are_named() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::support::seeded())]
 
     #[test]
     fn an_error_in_any_text_lies_within_it(text in "([\\[\\]{}<>\"':=,.é \n(]|task|gem|version|dependencies|go|1){0,40}") {

@@ -1,4 +1,6 @@
 //! The readers that every part shares.
 
+mod layers;
 mod manifests;
 mod markdown;
+mod terminal;
