@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::briefing::Briefing;
 use super::watch::{self, Watch};
+use crate::agent::{Host, host};
 use crate::state::State;
 use crate::store::Store;
 use crate::sys::{clock, lock};
@@ -31,7 +32,7 @@ pub struct Latest {
 
 impl Latest {
     pub fn load(state: &State) -> Option<Self> {
-        state.load(CACHE, 0)
+        state.load(CACHE, Host::current() as u64)
     }
 
     pub fn still_holds(&self, store: &Store) -> bool {
@@ -75,7 +76,7 @@ impl Latest {
             watch,
             is_slow: begun.elapsed() > DEADLINE && Self::load(state).is_some(),
         };
-        state.save(CACHE, 0, &latest);
+        state.save(CACHE, Host::current() as u64, &latest);
         latest
     }
 }
@@ -95,6 +96,7 @@ pub fn hand_over(store: &Store) -> bool {
         let mut command = Command::new(program);
         command
             .args(["audit", &format!("--{BACKGROUND_FLAG}")])
+            .env(host::VARIABLE, Host::current().id())
             .current_dir(&store.project.cwd)
             .stdin(Stdio::null())
             .stdout(Stdio::null())

@@ -5,7 +5,6 @@
 
 pub mod briefing;
 pub mod checks;
-pub mod context;
 pub mod document;
 pub mod fix;
 pub mod latest;
@@ -124,11 +123,21 @@ pub fn run(store: &Store, state: &State) -> Report {
     }
 }
 
+/// The files of a conversation that starts in the project's working folder.
+pub fn instructions(project: &Project) -> Instructions {
+    let (root, launch) = (&project.root, &project.cwd);
+    match is_project(project) {
+        true => instructions_in(&Tree::of(project, project.repository().as_ref()), launch),
+        false => Instructions::resolve(root, launch, []).with_memory(root, launch),
+    }
+}
+
 /// The files that load in a conversation that starts in `launch`, nested ones included.
 fn instructions_in(tree: &Tree, launch: &std::path::Path) -> Instructions {
     let listing = tree.paths.iter().map(|entry| entry.path.as_str());
     let private = tree.private_pages.iter().map(String::as_str);
     Instructions::resolve(&tree.root, launch, listing.chain(private))
+        .with_memory(&tree.root, launch)
 }
 
 impl<'a> Audit<'a> {

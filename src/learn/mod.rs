@@ -1,5 +1,6 @@
 //! Showing what holds, and improving the rules from real use.
 
+pub mod context;
 pub mod eval;
 pub mod health;
 pub mod improve;

@@ -48,7 +48,12 @@ impl Places {
 
     /// The newest first. Subagents' transcripts lie deeper, and hold nothing that the user typed.
     pub fn transcripts(&self) -> Vec<Transcript> {
-        let names: Vec<String> = self.0.iter().map(|root| folder_name(root)).collect();
+        // A drive letter comes in either case.
+        let names: Vec<String> = self
+            .0
+            .iter()
+            .map(|root| folder_name(root).to_lowercase())
+            .collect();
         let chosen_name = std::env::var_os(NAME_VARIABLE);
         let may_be_ours = |folder: &PathBuf| {
             let own = folder.file_name().unwrap_or_default();
@@ -82,7 +87,20 @@ impl Places {
     }
 }
 
-/// In lower case, since a drive letter comes in either.
+/// Claude Code's folder for the conversations and memory of `root`.
+pub fn folder_of(root: &Path) -> Option<PathBuf> {
+    let projects = paths::claude_folder()?.join("projects");
+    let name = std::env::var(NAME_VARIABLE).unwrap_or_else(|_| folder_name(root));
+    let is_hashed = |own: &PathBuf| {
+        own.file_name()
+            .is_some_and(|own| own.to_string_lossy().starts_with(&name))
+    };
+    match name.len() {
+        MAX_NAME_CHARS => children(&projects).find(is_hashed),
+        _ => Some(projects.join(name)),
+    }
+}
+
 fn folder_name(root: &Path) -> String {
     let unit = |unit: u16| {
         u8::try_from(unit)
@@ -96,5 +114,5 @@ fn folder_name(root: &Path) -> String {
         .take(MAX_NAME_CHARS)
         .map(unit)
         .collect::<Vec<u8>>();
-    String::from_utf8_lossy(&units).to_lowercase()
+    String::from_utf8_lossy(&units).into_owned()
 }

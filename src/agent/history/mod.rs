@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub use self::commands::{RanCommand, recent_commands};
+pub use self::folders::folder_of;
 use self::folders::{Places, Transcript};
 use super::transcript::record::Record;
 use crate::store::Project;

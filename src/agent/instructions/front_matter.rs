@@ -19,21 +19,22 @@ pub struct FrontMatter {
 }
 
 impl FrontMatter {
-    pub fn of(text: &str) -> Self {
+    /// `key` is the one that holds the globs.
+    pub fn of(text: &str, key: &str) -> Self {
         let (Some(matter), _) = markdown::FrontMatter::split(text) else {
             return Self::default();
         };
         let Some(keys) = matter.yaml() else {
             return Self {
-                invalid: matter.source.lines().any(|line| line.starts_with("paths:")),
+                invalid: matter.source.lines().any(|line| line.starts_with(key)),
                 ..Self::default()
             };
         };
-        let mut globs = globs_in(&keys["paths"]);
+        let mut globs = globs_in(&keys[key]);
         if globs.iter().all(|glob| glob == "**") {
             globs.clear();
         }
-        let is_meant = |key: &&str| keys["paths"].is_badvalue() && is_narrow(&keys[*key]);
+        let is_meant = |other: &&str| keys[key].is_badvalue() && is_narrow(&keys[*other]);
         Self {
             globs,
             ignored_key: FOREIGN_KEYS.into_iter().find(is_meant),
@@ -60,7 +61,7 @@ mod tests {
     use super::*;
 
     fn read(yaml: &str) -> FrontMatter {
-        FrontMatter::of(&format!("---\n{yaml}\n---\nBody\n"))
+        FrontMatter::of(&format!("---\n{yaml}\n---\nBody\n"), "paths")
     }
 
     #[test]

@@ -18,19 +18,29 @@ pub struct Import {
 
 /// What may be an import. Whether it is one depends on whether the file exists.
 pub fn find(text: &str) -> Vec<Import> {
-    if !text.contains('@') {
-        return Vec::new();
-    }
-    let mut imports = Vec::new();
-    for run in plain_runs(text) {
-        let written = &text[run.clone()];
-        for (at, _) in written.match_indices('@') {
-            if at == 0 || written[..at].ends_with(char::is_whitespace) {
-                imports.extend(import_at(&written[at + 1..], run.start + at + 1));
-            }
-        }
-    }
+    let imports = signs(text).filter(|sign| sign.starts_word);
     imports
+        .filter_map(|sign| import_at(&text[sign.rest.clone()], sign.rest.start))
+        .collect()
+}
+
+/// An `@` outside code and comments.
+pub struct Sign {
+    /// The text after it, up to the next markup.
+    pub rest: Range<usize>,
+    /// It follows a blank or markup. No other starts an import.
+    pub starts_word: bool,
+}
+
+pub fn signs(text: &str) -> impl Iterator<Item = Sign> {
+    let runs = text.contains('@').then(|| plain_runs(text));
+    runs.into_iter().flatten().flat_map(move |run| {
+        let written = &text[run.clone()];
+        written.match_indices('@').map(move |(at, _)| Sign {
+            rest: run.start + at + 1..run.end,
+            starts_word: at == 0 || written[..at].ends_with(char::is_whitespace),
+        })
+    })
 }
 
 /// The stretches of text that no code, markup or comment interrupts.

@@ -1,12 +1,15 @@
-//! Which instruction files Claude Code loads, and when.
+//! Which instruction files the current agent loads, and when.
 
-mod excludes;
 mod front_matter;
+mod hosts;
 pub mod imports;
 mod main_file;
+pub mod memory;
 mod nested;
+mod options;
 mod resolver;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -14,14 +17,20 @@ use serde::Serialize;
 pub use self::front_matter::FrontMatter;
 use self::imports::Import;
 pub use self::main_file::{main_file, preamble};
+pub use self::options::ask_for_version;
 use self::resolver::Resolver;
+use super::Host;
 use crate::sys::problem::Problem;
-use crate::sys::text;
+use crate::sys::{paths, text};
 
 pub const CLAUDE_FILES: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
 pub const LOCAL_FILE: &str = "CLAUDE.local.md";
 pub const AGENTS_FILES: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
 pub const RULES_FOLDER: &str = ".claude/rules";
+const CODEX_FILES: [&str; 2] = ["AGENTS.override.md", "AGENTS.md"];
+/// Copilot CLI reads these as well as CLAUDE.md.
+const COPILOT_FILES: [&str; 3] = [".github/copilot-instructions.md", "AGENTS.md", "GEMINI.md"];
+const COPILOT_RULES_FOLDER: &str = ".github/instructions";
 /// Names that look as if they would load, each with the one that does.
 pub const WRONG_NAMES: [(&str, &str); 3] = [
     (".claude.local.md", LOCAL_FILE),
@@ -42,6 +51,8 @@ pub enum Scope {
     Project,
     /// CLAUDE.local.md and what it imports: in the project, but one person's.
     Local,
+    /// The notes that the model keeps for itself.
+    Memory,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -73,6 +84,31 @@ pub enum Obstacle {
     NotText,
     /// By the `claudeMdExcludes` setting.
     Excluded,
+    /// By the settings of Claude Code's built-in plugin for AGENTS.md.
+    SwitchedOff,
+    /// This version of Claude Code does not know AGENTS.md.
+    OldClient(String),
+    ForAnotherAgent,
+    /// Codex loads nothing from beneath the folder in which it starts.
+    StartedAbove,
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let host = Host::current().name();
+        match self {
+            Self::ShadowedBy(other) => write!(out, "{other} takes its place"),
+            Self::ShouldBe(name) => write!(out, "{host} reads {name}"),
+            Self::TooLarge => write!(out, "it is over {} MiB", MAX_BYTES >> 20),
+            Self::TooManyHops => write!(out, "it is more than {MAX_IMPORT_HOPS} imports away"),
+            Self::NotText => write!(out, "it is not UTF-8 text"),
+            Self::Excluded => write!(out, "it is in claudeMdExcludes"),
+            Self::SwitchedOff => write!(out, "the settings switch it off"),
+            Self::OldClient(version) => write!(out, "{host} {version} does not read AGENTS.md"),
+            Self::ForAnotherAgent => write!(out, "{host} does not read it"),
+            Self::StartedAbove => write!(out, "{host} reads it only when started in its folder"),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -93,16 +129,48 @@ pub struct File {
     pub broken_imports: Vec<Import>,
     /// For a file in `.claude/rules`.
     pub front_matter: Option<FrontMatter>,
+    /// The agent sends no more bytes of it than this.
+    limit: usize,
 }
 
 impl File {
-    /// What it costs once loaded. Comments and front matter are stripped, and so are free.
-    pub fn tokens(&self) -> usize {
-        let Some(text) = &self.text else {
-            return self.bytes as usize / 4;
-        };
+    fn new(root: &Path, path: &Path, scope: Scope, loads: Loads, bytes: u64) -> Self {
+        Self {
+            path: path.to_owned(),
+            name: paths::display(root, path),
+            source: None,
+            scope,
+            loads,
+            bytes,
+            text: None,
+            hops: 0,
+            broken_imports: Vec::new(),
+            front_matter: None,
+            limit: usize::MAX,
+        }
+    }
+
+    /// The text before any limit. Claude Code strips comments and front matter, so they are free.
+    fn sent_text(&self) -> String {
+        let text = self.text.as_deref().unwrap_or_default();
         let (_, body) = crate::markdown::FrontMatter::split(text);
-        text::tokens(&imports::without_comments(body))
+        match Host::current() {
+            Host::Claude => imports::without_comments(body).trim_start().to_owned(),
+            Host::Codex | Host::Copilot => text.to_owned(),
+        }
+    }
+
+    /// What it costs once loaded.
+    pub fn tokens(&self) -> usize {
+        match self.text {
+            Some(_) => text::tokens(text::head(&self.sent_text(), self.limit)),
+            None => self.bytes as usize / 4,
+        }
+    }
+
+    /// Whether the agent leaves out its end.
+    pub fn is_cut(&self) -> bool {
+        self.limit < self.sent_text().len()
     }
 
     pub fn ever_loads(&self) -> bool {
@@ -135,9 +203,19 @@ impl Instructions {
 
     /// Whether the project has any instruction file at its root. This reads none.
     pub fn exist_in(root: &Path) -> bool {
+        let own: &[&str] = match Host::current() {
+            Host::Claude => &[LOCAL_FILE, RULES_FOLDER, "claude.md", "Claude.md"],
+            Host::Codex => &CODEX_FILES,
+            Host::Copilot => &[
+                COPILOT_FILES[0],
+                COPILOT_FILES[2],
+                COPILOT_RULES_FOLDER,
+                RULES_FOLDER,
+            ],
+        };
         let usual = CLAUDE_FILES.into_iter().chain(AGENTS_FILES);
         usual
-            .chain([LOCAL_FILE, RULES_FOLDER, "claude.md", "Claude.md"])
+            .chain(own.iter().copied())
             .chain(WRONG_NAMES.map(|(wrong, _)| wrong))
             .any(|name| root.join(name).symlink_metadata().is_ok())
     }
@@ -151,14 +229,7 @@ impl Instructions {
     }
 }
 
-/// The file in `folder` that keeps AGENTS.md from loading. A blank one does not.
-fn claude_file_in(folder: &Path) -> Option<PathBuf> {
-    let names = CLAUDE_FILES.into_iter().chain([LOCAL_FILE]);
-    names
-        .map(|name| folder.join(name))
-        .find(|path| is_filled(path))
-}
-
+/// A blank file takes the place of no other.
 fn is_filled(path: &Path) -> bool {
     path.metadata()
         .is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)

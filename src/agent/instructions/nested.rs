@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::resolver::Resolver;
-use super::{AGENTS_FILES, CLAUDE_FILES, LOCAL_FILE, Loads};
+use super::{AGENTS_FILES, CLAUDE_FILES, CODEX_FILES, LOCAL_FILE, Loads};
 
-const NAMES: [&str; 3] = [CLAUDE_FILES[0], LOCAL_FILE, AGENTS_FILES[0]];
+const NAMES: [&str; 4] = [CLAUDE_FILES[0], LOCAL_FILE, AGENTS_FILES[0], CODEX_FILES[0]];
 
 impl Resolver<'_> {
     pub(super) fn add_nested_files<'a>(&mut self, listing: impl IntoIterator<Item = &'a str>) {

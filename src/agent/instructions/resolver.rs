@@ -1,98 +1,45 @@
-//! Visits the places that Claude Code does, in its order, and follows imports.
+//! Reads the files that an agent looks for, and follows their imports.
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::excludes::Excludes;
 use super::imports::{self, Import};
+use super::options::Options;
 use super::{
-    AGENTS_FILES, CLAUDE_FILES, File, FrontMatter, Instructions, LOCAL_FILE, Loads, MAX_BYTES,
-    MAX_IMPORT_HOPS, Obstacle, RULES_FOLDER, Scope, WRONG_NAMES, claude_file_in,
+    COPILOT_RULES_FOLDER, File, FrontMatter, Instructions, Loads, MAX_BYTES, MAX_IMPORT_HOPS,
+    Obstacle, Scope,
 };
+use crate::agent::Host;
+use crate::sys::git::Checkout;
 use crate::sys::{paths, text};
 
-const MANAGED_FILE: &str = if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode/CLAUDE.md"
-} else if cfg!(windows) {
-    r"C:\Program Files\ClaudeCode\CLAUDE.md"
-} else {
-    "/etc/claude-code/CLAUDE.md"
-};
 const MAX_RULES_DEPTH: usize = 16;
 
 pub(super) struct Resolver<'a> {
     pub root: &'a Path,
     pub launch: &'a Path,
-    /// The file that switches every AGENTS.md off.
-    pub shadow: Option<PathBuf>,
+    pub checkout: Option<Checkout>,
+    pub options: Options,
     pub found: Instructions,
     /// Files that do not load by their own name. An import may yet load them.
     passed_over: Vec<(PathBuf, Obstacle)>,
     real_root: PathBuf,
-    excludes: Excludes,
     seen: FxHashSet<PathBuf>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(root: &'a Path, launch: &'a Path) -> Self {
-        let users = paths::claude_folder().map(|folder| folder.join(CLAUDE_FILES[0]));
-        let mut above = launch.ancestors().filter_map(claude_file_in);
+        let checkout = Checkout::around(launch);
         Self {
             root,
             launch,
-            shadow: above.find(|file| Some(file) != users.as_ref()),
+            options: Options::read(launch, checkout.as_ref()),
+            checkout,
             found: Instructions::default(),
             passed_over: Vec::new(),
             real_root: paths::real(root),
-            excludes: Excludes::read(root, launch),
             seen: FxHashSet::default(),
-        }
-    }
-
-    pub fn add_starting_files(&mut self) {
-        self.add(Path::new(MANAGED_FILE), Scope::Managed, Loads::AtStart, 0);
-        if let Some(folder) = paths::claude_folder() {
-            self.add(
-                &folder.join(CLAUDE_FILES[0]),
-                Scope::User,
-                Loads::AtStart,
-                0,
-            );
-            self.add_rules(&folder.join("rules"), "", Scope::User, &Loads::AtStart);
-        }
-        let folders: Vec<&Path> = self.launch.ancestors().collect();
-        for folder in folders.into_iter().rev() {
-            self.add_folder(folder, &Loads::AtStart);
-        }
-    }
-
-    /// The instruction files of one folder.
-    pub fn add_folder(&mut self, folder: &Path, loads: &Loads) {
-        let within = paths::relative(self.root, folder);
-        let (shared, local) = match within {
-            Some(_) => (Scope::Project, Scope::Local),
-            None => (Scope::Parent, Scope::Parent),
-        };
-        for name in CLAUDE_FILES {
-            self.add(&folder.join(name), shared, loads.clone(), 0);
-        }
-        let base = within.as_deref().unwrap_or_default();
-        self.add_rules(&folder.join(RULES_FOLDER), base, shared, loads);
-        self.add(&folder.join(LOCAL_FILE), local, loads.clone(), 0);
-        let shadow = claude_file_in(folder).or_else(|| self.shadow.clone());
-        for path in AGENTS_FILES.map(|name| folder.join(name)) {
-            match &shadow {
-                None => self.add(&path, shared, loads.clone(), 0),
-                Some(file) if within.is_some() => {
-                    let by = paths::display(self.root, file);
-                    self.pass_over(path, Obstacle::ShadowedBy(by));
-                }
-                Some(_) => {}
-            }
-        }
-        for (wrong, right) in WRONG_NAMES.into_iter().filter(|_| within.is_some()) {
-            self.pass_over_misnamed(folder.join(wrong), &folder.join(right));
         }
     }
 
@@ -100,8 +47,11 @@ impl<'a> Resolver<'a> {
         self.pass_over(path, Obstacle::ShouldBe(paths::display(self.root, right)));
     }
 
-    fn pass_over(&mut self, path: PathBuf, obstacle: Obstacle) {
-        self.passed_over.push((path, obstacle));
+    /// Notes a file that does not load, if it is the project's.
+    pub fn pass_over(&mut self, path: PathBuf, obstacle: Obstacle) {
+        if path.starts_with(self.root) {
+            self.passed_over.push((path, obstacle));
+        }
     }
 
     pub fn finish(mut self) -> Instructions {
@@ -111,15 +61,15 @@ impl<'a> Resolver<'a> {
                 true => Scope::Local,
                 false => Scope::Project,
             };
-            self.add(&path, scope, Loads::Never(obstacle), 0);
+            self.add(&path, scope, &Loads::Never(obstacle));
         }
-        self.found.consulted.extend(self.excludes.files);
+        self.found.consulted.extend(self.options.files);
         self.found.consulted.sort_unstable();
         self.found.consulted.dedup();
         self.found
     }
 
-    fn add_rules(&mut self, folder: &Path, base: &str, scope: Scope, loads: &Loads) {
+    pub fn add_rules(&mut self, folder: &Path, base: &str, scope: Scope, loads: &Loads) {
         self.found.consulted.push(folder.to_owned());
         if !folder.is_dir() {
             return;
@@ -132,6 +82,12 @@ impl<'a> Resolver<'a> {
         if !may_enter(folder) {
             return;
         }
+        let is_copilots = folder.ends_with(COPILOT_RULES_FOLDER);
+        let ending = if is_copilots {
+            ".instructions.md"
+        } else {
+            ".md"
+        };
         let entries = ignore::WalkBuilder::new(folder)
             .standard_filters(false)
             .follow_links(true)
@@ -143,9 +99,11 @@ impl<'a> Resolver<'a> {
             let extension = path.extension().unwrap_or_default().to_string_lossy();
             if path.is_dir() {
                 self.found.consulted.push(path);
-            } else if extension == "md" {
-                self.add_rule(&path, base, scope, loads);
-            } else if scope == Scope::Project
+            } else if path.to_string_lossy().ends_with(ending) {
+                let key = if is_copilots { "applyTo" } else { "paths" };
+                self.add_rule(&path, key, base, scope, loads);
+            } else if !is_copilots
+                && scope == Scope::Project
                 && ["md", "mdc", "markdown"].contains(&extension.to_lowercase().as_str())
             {
                 let right = path.with_extension("md");
@@ -155,13 +113,13 @@ impl<'a> Resolver<'a> {
     }
 
     /// A rule's imports load with its folder, whatever its own `paths`.
-    fn add_rule(&mut self, path: &Path, base: &str, scope: Scope, loads: &Loads) {
+    fn add_rule(&mut self, path: &Path, key: &str, base: &str, scope: Scope, loads: &Loads) {
         let place = self.found.files.len();
-        self.add(path, scope, loads.clone(), 0);
+        self.add(path, scope, loads);
         let Some(file) = self.found.files.get_mut(place) else {
             return;
         };
-        let front_matter = FrontMatter::of(file.text.as_deref().unwrap_or_default());
+        let front_matter = FrontMatter::of(file.text.as_deref().unwrap_or_default(), key);
         if file.ever_loads() && !front_matter.globs.is_empty() {
             file.loads = Loads::OnPaths {
                 folder: base.to_owned(),
@@ -171,7 +129,11 @@ impl<'a> Resolver<'a> {
         file.front_matter = Some(front_matter);
     }
 
-    fn add(&mut self, path: &Path, scope: Scope, mut loads: Loads, hops: usize) {
+    pub fn add(&mut self, path: &Path, scope: Scope, loads: &Loads) {
+        self.add_imported(path, scope, loads.clone(), 0);
+    }
+
+    fn add_imported(&mut self, path: &Path, scope: Scope, mut loads: Loads, hops: usize) {
         self.found.consulted.push(path.to_owned());
         let Some(metadata) = path.metadata().ok().filter(std::fs::Metadata::is_file) else {
             return;
@@ -183,8 +145,10 @@ impl<'a> Resolver<'a> {
         let source = paths::relative(&self.real_root, &real);
         if metadata.len() > MAX_BYTES {
             loads = Loads::Never(Obstacle::TooLarge);
-        } else if scope != Scope::Managed && self.excludes.cover(path) {
-            loads = Loads::Never(Obstacle::Excluded);
+        } else if scope != Scope::Managed
+            && let Some(obstacle) = self.options.obstacle_to(path)
+        {
+            loads = Loads::Never(obstacle);
         }
         // A repository's links and imports do not lead a read out of it.
         let escapes = source.is_none() && matches!(scope, Scope::Project | Scope::Local);
@@ -201,18 +165,12 @@ impl<'a> Resolver<'a> {
         let imports = imports::find(text.as_deref().unwrap_or_default());
         let place = self.found.files.len();
         self.found.files.push(File {
-            path: path.to_owned(),
-            name: paths::display(self.root, path),
             source,
-            scope,
-            loads,
-            bytes: metadata.len(),
             text,
             hops,
-            broken_imports: Vec::new(),
-            front_matter: None,
+            ..File::new(self.root, path, scope, loads, metadata.len())
         });
-        if self.found.files[place].ever_loads() {
+        if self.found.files[place].ever_loads() && Host::current() != Host::Codex {
             for import in imports {
                 self.follow(import, place, &real);
             }
@@ -233,16 +191,14 @@ impl<'a> Resolver<'a> {
             self.found.consulted.push(target);
             self.found.files[place].broken_imports.push(import);
         } else if hops == MAX_IMPORT_HOPS {
-            if target.starts_with(self.root) {
-                self.pass_over(target, Obstacle::TooManyHops);
-            }
+            self.pass_over(target, Obstacle::TooManyHops);
         } else {
             let trusted = matches!(scope, Scope::User | Scope::Managed);
             let loads = match trusted || target.starts_with(self.launch) {
                 true => self.found.files[place].loads.clone(),
                 false => Loads::IfApproved,
             };
-            self.add(&target, scope, loads, hops + 1);
+            self.add_imported(&target, scope, loads, hops + 1);
         }
     }
 }

@@ -3,10 +3,11 @@
 use anyhow::Result;
 use clap::Args;
 
-use crate::agent::instructions::{Loads, Obstacle};
-use crate::audit::context::{Added, Context, Loaded};
+use crate::agent::Host;
+use crate::agent::instructions::{self, Loads};
 use crate::cli::Outcome;
 use crate::cli::output::{self, BOLD, FormatFlag};
+use crate::learn::context::{Added, Context, Loaded};
 use crate::remind::Occasion;
 use crate::say;
 use crate::store::Store;
@@ -21,6 +22,9 @@ pub struct ShowContext {
 impl ShowContext {
     pub fn run(self) -> Result<Outcome> {
         let store = Store::current()?;
+        if Host::current() == Host::Claude {
+            instructions::ask_for_version();
+        }
         self.format.print(&Context::of(&store), |context| {
             print_files(context);
             print_additions(&context.precept, store.settings.token_budget);
@@ -31,16 +35,18 @@ impl ShowContext {
 }
 
 fn print_files(context: &Context) {
+    let host = Host::current().name();
     if context.files.is_empty() {
-        return say!("Claude Code loads no instruction file here.");
+        return say!("{host} loads no instruction file here.");
     }
-    say!("{BOLD}Claude Code loads{BOLD:#}");
+    say!("{BOLD}{host} loads{BOLD:#}");
     let row = |(place, file): (usize, &Loaded)| {
         vec![
             branches(&context.files, place) + &file.file.replace(char::is_control, " "),
             size(file.bytes),
             file.tokens.to_string(),
-            when(&file.loads).replace(char::is_control, " "),
+            when(&file.loads).replace(char::is_control, " ")
+                + if file.is_cut { ", without its end" } else { "" },
         ]
     };
     output::table(
@@ -87,12 +93,7 @@ fn when(loads: &Loads) -> String {
             format!("on touching {} in {folder}/", globs.join(", "))
         }
         Loads::IfApproved => "if imports from outside this folder are approved".to_owned(),
-        Loads::Never(Obstacle::ShadowedBy(other)) => format!("never: {other} takes its place"),
-        Loads::Never(Obstacle::ShouldBe(name)) => format!("never: the name that loads is {name}"),
-        Loads::Never(Obstacle::NotText) => "never: not text".to_owned(),
-        Loads::Never(Obstacle::TooLarge) => "never: too large".to_owned(),
-        Loads::Never(Obstacle::TooManyHops) => "never: too many imports away".to_owned(),
-        Loads::Never(Obstacle::Excluded) => "never: in claudeMdExcludes".to_owned(),
+        Loads::Never(obstacle) => format!("never: {obstacle}"),
     }
 }
 

@@ -10,7 +10,7 @@ pub use self::page::GENERATOR;
 use super::health::Health;
 use super::stats::Stats;
 use crate::audit;
-use crate::audit::context::Context;
+use crate::learn::context::Context;
 use crate::state::State;
 use crate::state::usage::Usage;
 use crate::store::{Decision, Store};

@@ -99,7 +99,7 @@ fn files_that_never_load_are_named_with_the_cure() {
         remedies,
         [
             "Rename it to CLAUDE.local.md.",
-            "Add `@AGENTS.md` to CLAUDE.md."
+            "If Claude should read it too (about 1 token), add `@AGENTS.md` to CLAUDE.md."
         ]
     );
     sandbox.write("CLAUDE.md", "@AGENTS.md\n");

@@ -57,21 +57,37 @@ fn a_slow_audit_says_so_and_its_findings_reach_the_model_later() {
     });
 }
 
-/// Each file holds its own name, so the requests show which were loaded, and when.
 fn assert_client_agrees(files: &[(&str, &str)]) {
-    let sandbox = Sandbox::new(&[("src/deep/a.ts", "code")]);
+    assert_client_agrees_in(&Sandbox::new(&[]), "", files);
+}
+
+/// Each file holds its own name, so the requests show which were loaded, and when.
+fn assert_client_agrees_in(sandbox: &Sandbox, folder: &str, files: &[(&str, &str)]) {
+    let launch = sandbox.root.join(folder);
+    sandbox.write(launch.join("src/deep/a.ts"), "code");
     for (name, text) in files {
         sandbox.write(name, format!("{text}\nMARK[{name}]\n"));
     }
-    let context = sandbox.run(&["context", "--format", "json"]).ok().json();
-    let turn = Turn::new("look").reply(Reply::read(sandbox.root.join("src/deep/a.ts")));
-    let session = Client::without_plugin(&sandbox).run([turn]);
+    let client = Client::without_plugin(sandbox).in_folder(folder);
+    let mut command = client.command(crate::support::sandbox::BINARY);
+    let context = Ran::of(command.args(["context", "--format", "json"]), "")
+        .ok()
+        .json();
+    let session = client.run([Turn::new("look").reply(Reply::read(launch.join("src/deep/a.ts")))]);
+    let top = if folder.contains("worktrees") {
+        &launch
+    } else {
+        &sandbox.root
+    };
     for (name, _) in files {
-        let listed = context["files"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|file| file["file"] == *name);
+        let is_it = |file: &&Value| {
+            let shown = file["file"].as_str().unwrap();
+            let path = shown
+                .strip_prefix("~/")
+                .map_or(top.join(shown), |rest| sandbox.home.join(rest));
+            path == sandbox.root.join(name)
+        };
+        let listed = context["files"].as_array().unwrap().iter().find(is_it);
         let predicted = match listed.and_then(|file| file["loads"]["when"].as_str()) {
             Some("at_start") => [true, true],
             Some("in_folder" | "on_paths") => [false, true],
@@ -81,6 +97,72 @@ fn assert_client_agrees(files: &[(&str, &str)]) {
             [0, 1].map(|request| session.turn(0)[request].contains(&format!("MARK[{name}]")));
         assert_eq!(seen, predicted, "{name}");
     }
+}
+
+#[test]
+fn a_worktree_gets_its_own_files_and_the_repositorys_memory() {
+    offline(|| {
+        let sandbox = committed(&[("a.txt", "")]);
+        sandbox.git(&["worktree", "add", "-q", ".claude/worktrees/x"]);
+        let memory = memory_folder(&sandbox).join("MEMORY.md");
+        assert_client_agrees_in(
+            &sandbox,
+            ".claude/worktrees/x",
+            &[
+                ("CLAUDE.md", ""),
+                ("CLAUDE.local.md", ""),
+                (".claude/rules/a.md", ""),
+                (".claude/worktrees/x/CLAUDE.md", ""),
+                (".claude/worktrees/x/.claude/rules/a.md", ""),
+                (memory.to_str().unwrap(), ""),
+            ],
+        );
+    });
+}
+
+#[test]
+fn a_subfolder_has_its_own_settings() {
+    offline(|| {
+        let sandbox = committed(&[
+            (
+                ".claude/settings.json",
+                r#"{"claudeMdExcludes": ["**/a.md"]}"#,
+            ),
+            (
+                ".claude/settings.local.json",
+                r#"{"claudeMdExcludes": ["**/b.md"]}"#,
+            ),
+            (
+                "web/.claude/settings.json",
+                r#"{"claudeMdExcludes": ["**/c.md"], "autoMemoryEnabled": false}"#,
+            ),
+        ]);
+        let memory = memory_folder(&sandbox).join("MEMORY.md");
+        assert_client_agrees_in(
+            &sandbox,
+            "web",
+            &[
+                (".claude/rules/a.md", ""),
+                (".claude/rules/b.md", ""),
+                (".claude/rules/c.md", ""),
+                (memory.to_str().unwrap(), ""),
+            ],
+        );
+    });
+}
+
+#[test]
+fn settings_decide_whether_agents_md_loads() {
+    offline(|| {
+        let off = r#"{"enabledPlugins": {"agents-md@builtin": false}}"#;
+        let sandbox = Sandbox::new(&[(".claude/settings.json", off)]);
+        assert_client_agrees_in(&sandbox, "", &[("AGENTS.md", "")]);
+
+        let both = r#"{"pluginConfigs": {"agents-md@builtin": {"options": {"instructionFiles": "claude-md-and-agents-md"}}}}"#;
+        let sandbox = Sandbox::new(&[]);
+        sandbox.write(sandbox.home.join(".claude/settings.json"), both);
+        assert_client_agrees_in(&sandbox, "", &[("AGENTS.md", ""), ("CLAUDE.md", "")]);
+    });
 }
 
 #[test]

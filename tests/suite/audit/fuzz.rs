@@ -119,7 +119,7 @@ proptest! {
         for span in spans {
             prop_assert!(text.get(span).is_some());
         }
-        prop_assert!(FrontMatter::of(&text).globs.iter().all(|glob| !glob.is_empty()));
+        prop_assert!(FrontMatter::of(&text, "paths").globs.iter().all(|glob| !glob.is_empty()));
     }
 }
 

@@ -72,4 +72,15 @@ fn with_a_deleted_file() -> Sandbox {
     sandbox
 }
 
+/// Where Claude Code keeps the project's auto memory.
+fn memory_folder(sandbox: &Sandbox) -> std::path::PathBuf {
+    let root = sandbox.root.to_str().unwrap();
+    let name = root.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+    sandbox
+        .home
+        .join(".claude/projects")
+        .join(name)
+        .join("memory")
+}
+
 const NONE: [&str; 0] = [];

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::agent::instructions::{File, Instructions, Loads, Scope};
+use crate::agent::instructions::{File, Loads, Scope};
+use crate::audit;
 use crate::remind::{Occasion, inventory};
 use crate::state::State;
 use crate::store::Store;
-use crate::tree::Tree;
 
 #[derive(Debug, Serialize)]
 pub struct Context {
@@ -35,19 +35,14 @@ pub struct Loaded {
     pub bytes: u64,
     pub lines: Option<usize>,
     pub tokens: usize,
+    /// The agent leaves out its end.
+    pub is_cut: bool,
 }
 
 impl Context {
     /// For a conversation that starts in the store's working folder.
     pub fn of(store: &Store) -> Self {
-        let project = &store.project;
-        let instructions = match super::is_project(project) {
-            true => {
-                let tree = Tree::of(project, project.repository().as_ref());
-                super::instructions_in(&tree, &project.cwd)
-            }
-            false => Instructions::resolve(&project.root, &project.cwd, []),
-        };
+        let instructions = audit::instructions(&store.project);
         let files: Vec<Loaded> = instructions.files.iter().map(Loaded::of).collect();
         let starting = files.iter().filter(|file| file.loads == Loads::AtStart);
         Self {
@@ -91,6 +86,7 @@ impl Loaded {
             bytes: file.bytes,
             lines: file.text.as_ref().map(|text| text.lines().count()),
             tokens: file.tokens(),
+            is_cut: file.is_cut(),
         }
     }
 }
