@@ -5,21 +5,6 @@ use std::path::Path;
 use crate::manifest::PACKAGES;
 use crate::sys::glob;
 
-/// The folder that all of a glob's matches are in.
-pub fn fixed_folder(pattern: &str) -> &str {
-    let pattern = pattern.trim_start_matches("./");
-    if !pattern.trim_end_matches('/').contains('/') {
-        return "";
-    }
-    let pattern = pattern.trim_start_matches('/');
-    match pattern.find(['*', '?', '[', '{']) {
-        Some(wild) => pattern[..wild]
-            .rsplit_once('/')
-            .map_or("", |(folder, _)| folder),
-        None => pattern.trim_end_matches('/'),
-    }
-}
-
 /// Whether `path` is `folder` or beneath it.
 pub fn is_within(path: &str, folder: &str) -> bool {
     Path::new(path).starts_with(folder)
@@ -34,7 +19,7 @@ pub fn is_in_scope(scope: &[String], place: &str) -> bool {
             .is_some_and(|pattern| glob::matches_path(pattern, &inner))
     };
     let is_reached = |pattern: &String| {
-        let folder = fixed_folder(pattern);
+        let folder = glob::fixed_folder(pattern);
         !pattern.starts_with('!')
             && is_within(place, folder)
             && (!folder.is_empty() || pattern.starts_with('*'))
@@ -53,11 +38,11 @@ pub fn package_holds(root: &Path, scope: &[String], folder: &str) -> bool {
             .any(|package| root.join(inner).join(package.file).exists())
     };
     let holds = |pattern: &String| {
-        let mut between = Path::new(fixed_folder(pattern))
+        let mut between = Path::new(glob::fixed_folder(pattern))
             .ancestors()
             .take_while(|inner| *inner != Path::new(folder));
         !pattern.starts_with('!')
-            && is_within(fixed_folder(pattern), folder)
+            && is_within(glob::fixed_folder(pattern), folder)
             && !between.any(is_package)
     };
     is_in_scope(scope, folder) || scope.iter().any(holds)
@@ -68,6 +53,6 @@ pub fn names_part_of(scope: &[String], word: &str) -> bool {
     let word = word.rsplit(['=', '/']).find(|part| !part.is_empty());
     let mut folders = scope
         .iter()
-        .flat_map(|pattern| fixed_folder(pattern).split('/'));
+        .flat_map(|pattern| glob::fixed_folder(pattern).split('/'));
     folders.any(|folder| Some(folder) == word)
 }

@@ -9,6 +9,7 @@ use super::rules::progress::Progress;
 use super::rules::{Checked, limit};
 use crate::store::rule::{Check, Key};
 use crate::store::{Rule, Store};
+use crate::sys::glob;
 
 /// A path that no sensible glob is meant to match.
 const BYSTANDER: &str = "unrelated-file";
@@ -101,7 +102,7 @@ fn examples(rule: &Rule) -> (Vec<String>, Vec<String>) {
     let globs = checks.iter().flat_map(Check::globs);
     let paths = globs
         .filter(|glob| !glob.starts_with('!') && rule.paths.is_empty())
-        .map(|glob| path_in(glob));
+        .map(|own| glob::example(own));
     let stops: Vec<String> = commands.chain(texts).chain(paths).collect();
     let required: String = rule
         .require
@@ -126,37 +127,6 @@ fn examples(rule: &Rule) -> (Vec<String>, Vec<String>) {
         passes.push(mention.map_or(BYSTANDER.to_owned(), |quoted| format!("echo {quoted}")));
     }
     (stops, passes)
-}
-
-/// A path that `glob` matches.
-pub fn path_in(glob: &str) -> String {
-    let mut path = String::new();
-    let mut characters = glob
-        .replace("**/", "")
-        .replace("**", "*")
-        .chars()
-        .collect::<Vec<_>>()
-        .into_iter();
-    while let Some(character) = characters.next() {
-        match character {
-            '*' => path.push_str("example"),
-            '?' => path.push('x'),
-            '{' | '[' => {
-                let choices: String = characters
-                    .by_ref()
-                    .take_while(|end| !"}]".contains(*end))
-                    .collect();
-                path.extend(
-                    choices
-                        .chars()
-                        .take_while(|&next| next != ',')
-                        .take(if character == '[' { 1 } else { usize::MAX }),
-                );
-            }
-            plain => path.push(plain),
-        }
-    }
-    path.trim_matches('/').to_owned()
 }
 
 /// A short text that the regex matches.

@@ -12,6 +12,7 @@ use crate::manifest::format::Format;
 use crate::shell::Command;
 use crate::store::rule::{self, Key};
 use crate::store::{DECISIONS, Decision, Enforce, MANIFEST, RULES, Rule, Store, rules_file};
+use crate::sys::glob;
 use crate::sys::json;
 use crate::sys::words::listed;
 
@@ -179,7 +180,7 @@ fn is_kept(old: &Rule, rules: &[Rule]) -> bool {
                         is.glob == was.glob && is.count <= was.count
                     }
                     (rule::Check::After(_) | rule::Check::Protect(_), _) => {
-                        is_as_wide(is.globs(), was.globs())
+                        glob::is_as_wide(is.globs(), was.globs())
                     }
                     _ => is.value() == was.value(),
                 })
@@ -188,23 +189,9 @@ fn is_kept(old: &Rule, rules: &[Rule]) -> bool {
             && old.checks.iter().all(makes)
             && has_all(Key::Except, new, old)
             && has_all(Key::Require, old, new)
-            && is_as_wide(&new.paths, &old.paths)
-            && is_as_wide(&new.branches, &old.branches)
+            && glob::is_as_wide(&new.paths, &old.paths)
+            && glob::is_as_wide(&new.branches, &old.branches)
     })
-}
-
-/// For lists of globs, where none selects all and `!` takes away.
-pub(super) fn is_as_wide(new: &[String], old: &[String]) -> bool {
-    let is_plain = |pattern: &&String| !pattern.starts_with('!');
-    let has_plain = |list: &[String]| list.iter().any(|pattern| is_plain(&pattern));
-    new.iter()
-        .all(|pattern| is_plain(&pattern) || old.contains(pattern))
-        && (!has_plain(new)
-            || has_plain(old)
-                && old
-                    .iter()
-                    .filter(is_plain)
-                    .all(|pattern| new.contains(pattern)))
 }
 
 fn about_decisions(store: &Store, how: &str, weakened: &[&Decision]) -> Vec<Violation> {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Decision;
 use super::stance::{Refusal, Stance, content_words};
+use crate::sys::glob;
 
 /// Bounds the work for one option when very many titles share its rarest word.
 const MAX_CANDIDATES: usize = 50;
@@ -81,7 +82,7 @@ pub fn among(decisions: &[Decision]) -> Vec<Conflict<'_>> {
 }
 
 fn between<'a>(one: &Stance<'a>, other: &Stance<'a>) -> Option<Conflict<'a>> {
-    if !scopes_meet(&one.decision.paths, &other.decision.paths) {
+    if !glob::lists_meet(&one.decision.paths, &other.decision.paths) {
         return None;
     }
     let mutual = taken(one, other).is_some() && taken(other, one).is_some();
@@ -161,36 +162,6 @@ fn are_rivals(one: &Stance<'_>, other: &Stance<'_>) -> bool {
             .favoured
             .iter()
             .any(|word| other.favoured.contains(word))
-}
-
-/// Whether some file could fall under both lists of globs.
-fn scopes_meet(one: &[String], other: &[String]) -> bool {
-    fn plain(globs: &[String]) -> impl Iterator<Item = &str> {
-        let globs = globs.iter().filter(|glob| !glob.starts_with('!'));
-        globs.map(|glob| glob.trim_start_matches("./").trim_start_matches('/'))
-    }
-    let excludes = |globs: &[String], others: &[String]| {
-        plain(others).next().is_some()
-            && plain(others).all(|other| globs.contains(&format!("!{other}")))
-    };
-    let everywhere = plain(one).next().is_none() || plain(other).next().is_none();
-    !excludes(one, other)
-        && !excludes(other, one)
-        && (everywhere || plain(one).any(|own| plain(other).any(|glob| globs_meet(own, glob))))
-}
-
-/// Judged by the literal text before the first wildcard and after the last.
-fn globs_meet(one: &str, other: &str) -> bool {
-    const SPECIAL: [char; 6] = ['*', '?', '[', ']', '{', '}'];
-    fn ends(glob: &str) -> (&str, &str) {
-        match glob.split_once(SPECIAL) {
-            Some((start, rest)) => (start, rest.rsplit(SPECIAL).next().unwrap_or_default()),
-            None => (glob, ""),
-        }
-    }
-    let (one, other) = (ends(one), ends(other));
-    (one.0.starts_with(other.0) || other.0.starts_with(one.0))
-        && (one.1.ends_with(other.1) || other.1.ends_with(one.1))
 }
 
 #[cfg(test)]

@@ -102,6 +102,96 @@ pub fn with_forward_slashes(pattern: &str) -> String {
     pattern.chars().zip(next).map(slashed).collect()
 }
 
+/// The folder that all of a glob's matches are in.
+pub fn fixed_folder(pattern: &str) -> &str {
+    let pattern = pattern.trim_start_matches("./");
+    if !pattern.trim_end_matches('/').contains('/') {
+        return "";
+    }
+    let pattern = pattern.trim_start_matches('/');
+    match pattern.find(['*', '?', '[', '{']) {
+        Some(wild) => pattern[..wild]
+            .rsplit_once('/')
+            .map_or("", |(folder, _)| folder),
+        None => pattern.trim_end_matches('/'),
+    }
+}
+
+/// A path that `glob` matches.
+pub fn example(glob: &str) -> String {
+    let mut path = String::new();
+    let mut characters = glob
+        .replace("**/", "")
+        .replace("**", "*")
+        .chars()
+        .collect::<Vec<_>>()
+        .into_iter();
+    while let Some(character) = characters.next() {
+        match character {
+            '*' => path.push_str("example"),
+            '?' => path.push('x'),
+            '{' | '[' => {
+                let choices: String = characters
+                    .by_ref()
+                    .take_while(|end| !"}]".contains(*end))
+                    .collect();
+                path.extend(
+                    choices
+                        .chars()
+                        .take_while(|&next| next != ',')
+                        .take(if character == '[' { 1 } else { usize::MAX }),
+                );
+            }
+            plain => path.push(plain),
+        }
+    }
+    path.trim_matches('/').to_owned()
+}
+
+/// For lists of globs, where none selects all and `!` takes away.
+pub fn is_as_wide(new: &[String], old: &[String]) -> bool {
+    let is_plain = |pattern: &&String| !pattern.starts_with('!');
+    let has_plain = |list: &[String]| list.iter().any(|pattern| is_plain(&pattern));
+    new.iter()
+        .all(|pattern| is_plain(&pattern) || old.contains(pattern))
+        && (!has_plain(new)
+            || has_plain(old)
+                && old
+                    .iter()
+                    .filter(is_plain)
+                    .all(|pattern| new.contains(pattern)))
+}
+
+/// Whether some file could fall under both lists of globs.
+pub fn lists_meet(one: &[String], other: &[String]) -> bool {
+    fn plain(globs: &[String]) -> impl Iterator<Item = &str> {
+        let globs = globs.iter().filter(|glob| !glob.starts_with('!'));
+        globs.map(|glob| glob.trim_start_matches("./").trim_start_matches('/'))
+    }
+    let excludes = |globs: &[String], others: &[String]| {
+        plain(others).next().is_some()
+            && plain(others).all(|other| globs.contains(&format!("!{other}")))
+    };
+    let everywhere = plain(one).next().is_none() || plain(other).next().is_none();
+    !excludes(one, other)
+        && !excludes(other, one)
+        && (everywhere || plain(one).any(|own| plain(other).any(|glob| globs_meet(own, glob))))
+}
+
+/// Judged by the literal text before the first wildcard and after the last.
+fn globs_meet(one: &str, other: &str) -> bool {
+    const SPECIAL: [char; 6] = ['*', '?', '[', ']', '{', '}'];
+    fn ends(glob: &str) -> (&str, &str) {
+        match glob.split_once(SPECIAL) {
+            Some((start, rest)) => (start, rest.rsplit(SPECIAL).next().unwrap_or_default()),
+            None => (glob, ""),
+        }
+    }
+    let (one, other) = (ends(one), ends(other));
+    (one.0.starts_with(other.0) || other.0.starts_with(one.0))
+        && (one.1.ends_with(other.1) || other.1.ends_with(one.1))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

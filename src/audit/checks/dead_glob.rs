@@ -109,16 +109,11 @@ fn check_store(audit: &Audit<'_>, found: &mut Found) {
 
 /// Whether `pattern`, counted from `folder`, matches a file, or may match an ignored one.
 fn may_match(tree: &Tree, folder: &str, pattern: &str) -> bool {
-    let fixed = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
-    let start = if fixed == pattern {
-        fixed
-    } else {
-        fixed.rsplit_once('/').map_or("", |(start, _)| start)
-    };
+    let start = glob::fixed_folder(pattern);
     let Some(start) = join(folder, start).filter(|_| !pattern.starts_with('!')) else {
         return true;
     };
-    let example = join(folder, &pattern.replace('*', "x")).unwrap_or_default();
+    let example = join(folder, &glob::example(pattern)).unwrap_or_default();
     let is_unknown = tree
         .opaque
         .iter()

@@ -7,7 +7,7 @@ mod edit;
 mod list;
 mod questions;
 mod remove;
-mod show;
+pub(super) mod show;
 mod supersede;
 mod sync;
 

@@ -4,46 +4,46 @@ use anyhow::Result;
 use clap::Args;
 
 use super::{Target, Which};
-use crate::cli::output::{self, FormatFlag};
-use crate::store::{Decision, Store, conflict};
-use crate::sys::glob;
+use crate::cli::ledger::show;
+use crate::cli::output::{self, Format, FormatFlag};
+use crate::ledger::report::Report;
+use crate::store::Decision;
+use crate::store::decision::Details;
 use crate::{ledger, say};
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     which: Which,
-    /// What the decision rules out, which the guard then watches for
-    #[arg(long, value_delimiter = ',')]
-    rejected: Vec<String>,
-    /// Tags beside the entry's own
-    #[arg(long, value_delimiter = ',')]
-    tags: Vec<String>,
-    /// Other words for the subject, so that a paraphrase finds it
-    #[arg(long, value_delimiter = ',')]
-    aliases: Vec<String>,
-    /// Globs that scope the decision
-    #[arg(long)]
-    paths: Vec<String>,
+    #[command(flatten)]
+    details: Details,
     #[command(flatten)]
     format: FormatFlag,
 }
 
 pub(super) fn run(arguments: Arguments, target: &Target<'_>) -> Result<()> {
-    let paths = arguments.paths.iter();
+    let project = &target.store.project;
+    let mut ledger = None;
     let record = |mut draft: Decision| {
-        draft.tags.extend(arguments.tags);
-        draft.rejected = arguments.rejected;
-        draft.aliases = arguments.aliases;
-        draft.paths = paths.flat_map(|list| glob::split_list(list)).collect();
-        Ok(ledger::record(&target.store.project, draft)?.decision)
+        arguments.details.apply(&mut draft, true)?;
+        let layer = project.writable_layer();
+        let (own, recorded) = ledger::add(project, layer, |changes| changes.record(draft.clone()))?;
+        ledger = Some(own.unlock());
+        Ok(recorded.decision)
     };
     let decision = (target.open()?).promote(&arguments.which.selector(false), record)?;
-    for conflict in conflict::with(&decision, Store::current()?.decisions()) {
-        output::warn(conflict.describe());
-    }
     arguments.format.print(&decision, |decision| {
-        let file = target.store.project.display(&decision.file);
+        let file = project.display(&decision.file);
         say!("Moved to the ledger as {} ({file}).", decision.id);
-    })
+    })?;
+    let report = ledger
+        .as_ref()
+        .map(|ledger| Report::of_saved(&decision, None, ledger));
+    if let Some(report) = &report {
+        if arguments.format.format == Format::Text {
+            show::rows(report.reading.rows());
+        }
+        report.notes().iter().for_each(output::warn);
+    }
+    Ok(())
 }

@@ -5,11 +5,11 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::Watch;
-use crate::guard::weakening::is_as_wide;
 use crate::shell::Command;
 use crate::store::decision::request::Request;
 use crate::store::decision::{Changes, NewDecision, id};
 use crate::store::{Decision, Enforce, Layer, Store};
+use crate::sys::glob;
 
 pub fn strict(store: &Store) -> impl Iterator<Item = &Decision> {
     let active = store.active_decisions();
@@ -27,7 +27,7 @@ pub fn by_decisions<'s>(store: &'s Store, after: &[Decision]) -> Vec<&'s Decisio
         new == old && Watch::among(old, &changed).reaches_as_far_as(&Watch::of(old))
             || new.is_active()
                 && new.enforcement() >= old.enforcement()
-                && is_as_wide(&new.paths, &old.paths)
+                && glob::is_as_wide(&new.paths, &old.paths)
                 && Watch::among(new, after).reaches_as_far_as(&Watch::among(old, before))
     };
     let is_kept = |old: &Decision| after.iter().any(|new| new.id == old.id && holds(old, new));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Checked, Judge};
 use crate::guard::change::Change;
-use crate::guard::places::{fixed_folder, is_within};
+use crate::guard::places::is_within;
 use crate::guard::violation::Violation;
 use crate::store::rule::{Key, Limit};
 use crate::store::{Project, Rule};
@@ -24,7 +24,7 @@ impl Judge for &Limit {
             .collect();
         // The disk may be ahead of the change, as after a commit, or behind it, as before a call.
         let on_disk: Vec<String> =
-            crate::tree::files_under(&project.root, fixed_folder(&self.glob)).collect();
+            crate::tree::files_under(&project.root, glob::fixed_folder(&self.glob)).collect();
         let others = || {
             on_disk
                 .iter()

@@ -2,7 +2,7 @@
 
 use super::{Checked, Judge};
 use crate::guard::change::{Change, Content};
-use crate::guard::places::{fixed_folder, is_within};
+use crate::guard::places::is_within;
 use crate::guard::violation::Violation;
 use crate::store::Project;
 use crate::store::rule::Key;
@@ -42,7 +42,7 @@ pub(super) fn touched<'a>(
         .clone()
         .filter(|folder| selects(&format!("{folder}/_")));
     let inner = folder.into_iter().flat_map(move |folder| {
-        let start = move |pattern: &String| match fixed_folder(pattern) {
+        let start = move |pattern: &String| match glob::fixed_folder(pattern) {
             fixed if is_within(fixed, &folder) => Some(fixed.to_owned()),
             fixed => is_within(&folder, fixed).then(|| folder.clone()),
         };

@@ -125,7 +125,7 @@ fn of_domain(domain: &Domain) -> Seed {
         .paths
         .iter()
         .filter(|own| !own.starts_with('!'))
-        .map(|own| proof::path_in(own));
+        .map(|own| glob::example(own));
     let subjects = keywords
         .cloned()
         .chain([trigger.keywords.join(" and ")])
@@ -226,8 +226,8 @@ fn of_rule(store: &Store, rule: &Rule) -> Vec<Seed> {
 
 /// A file that matches `pattern`, inside the rule's `Paths` if one can be found.
 fn scoped_file(rule: &Rule, pattern: &str) -> String {
-    let plain = proof::path_in(pattern);
-    let folders = rule.paths.iter().map(|own| proof::path_in(own));
+    let plain = glob::example(pattern);
+    let folders = rule.paths.iter().map(|own| glob::example(own));
     let mut within = folders.flat_map(|place| [format!("{place}/{plain}"), place]);
     within
         .find(|path| rule.covers_path(path) && glob::matches_path(pattern, path))
