@@ -305,6 +305,8 @@ fn same_word(wanted: &str, given: &str) -> bool {
         }
     }
     match wanted.split_once('*') {
+        // A placeholder, as in `npm install <package>`.
+        _ if wanted.starts_with('<') && wanted.ends_with('>') => true,
         Some((head, tail)) if wanted.len() > 1 && wanted != "/*" => given
             .strip_prefix(head)
             .is_some_and(|rest| rest.ends_with(tail)),

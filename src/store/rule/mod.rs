@@ -14,6 +14,7 @@ pub use self::check::{Check, Clause, Limit, Subject};
 pub use self::key::{Key, Value};
 pub use self::pattern::{Haystack, MAX_REGEX_BYTES, TextPattern};
 pub use self::source::{Quote, Source};
+pub use self::values::code_span;
 use super::enforce::Enforce;
 use crate::sys::glob;
 

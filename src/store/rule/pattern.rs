@@ -2,7 +2,7 @@
 
 use once_cell::sync::OnceCell;
 use regex::bytes::{Regex, RegexBuilder};
-use regex_syntax::ast::{self, Ast, RepetitionKind, RepetitionRange};
+use regex_syntax::ast::{self, AssertionKind, Ast, RepetitionKind, RepetitionRange};
 use serde::{Deserialize, Serialize};
 
 pub const MAX_REGEX_BYTES: usize = 4096;
@@ -15,6 +15,7 @@ pub struct TextPattern {
     pub line: usize,
     /// Every match holds one text from each group. They are in ASCII lower case.
     literals: Vec<Vec<String>>,
+    matches_anything: bool,
     #[serde(skip)]
     for_ascii: OnceCell<Option<Regex>>,
     #[serde(skip)]
@@ -50,17 +51,33 @@ impl TextPattern {
         if value.len() > MAX_REGEX_BYTES {
             return Err(format!("is over the limit of {MAX_REGEX_BYTES} bytes"));
         }
-        let invalid = |fault: &dyn std::fmt::Display| format!("is not a valid regex ({fault})");
+        let invalid = |fault: &dyn std::fmt::Display| {
+            let advice = match ["(?=", "(?!", "(?<=", "(?<!"]
+                .iter()
+                .any(|look| value.contains(look))
+            {
+                true => "narrow the rule with Paths or Except, or match what must not be there",
+                false => "a backslash makes a sign such as ( or * plain",
+            };
+            format!("is not a valid regex ({fault}; {advice})")
+        };
         let tree = ast::parse::Parser::new()
             .parse(value)
             .map_err(|error| invalid(error.kind()))?;
-        regex_syntax::hir::translate::Translator::new()
+        let meaning = regex_syntax::hir::translate::Translator::new()
             .translate(value, &tree)
             .map_err(|error| invalid(error.kind()))?;
+        if let Some(sign) = stray_anchor(&tree) {
+            return Err(format!(
+                "can never match (`{sign}` is the edge of a line; the sign itself is `\\{sign}`)"
+            ));
+        }
         Ok(Self {
             value: value.to_owned(),
             line,
             literals: literals(&tree),
+            matches_anything: meaning.properties().minimum_len() == Some(0)
+                && meaning.properties().look_set().is_empty(),
             for_ascii: OnceCell::new(),
             for_unicode: OnceCell::new(),
         })
@@ -102,6 +119,10 @@ impl TextPattern {
         self.is_in(&Haystack::new(text))
     }
 
+    pub fn matches_anything(&self) -> bool {
+        self.matches_anything
+    }
+
     /// Every match holds a line break.
     pub fn spans_lines(&self) -> bool {
         let breaks = |group: &Vec<String>| group.iter().all(|literal| literal.contains('\n'));
@@ -122,6 +143,21 @@ impl TextPattern {
     pub fn proved_too_large(&self) -> bool {
         self.for_unicode.get().is_some_and(Option::is_none)
     }
+}
+
+/// A `$` before a letter, as in `$HOME`, or a `^` after one.
+fn stray_anchor(tree: &Ast) -> Option<char> {
+    let Ast::Concat(parts) = tree else {
+        return None;
+    };
+    let is_sign =
+        |part: &Ast| matches!(part, Ast::Literal(own) if !own.c.is_whitespace() || own.c == ' ');
+    let is = |part: &Ast, kind| matches!(part, Ast::Assertion(own) if own.kind == kind);
+    parts.asts.windows(2).find_map(|pair| match pair {
+        [one, next] if is(one, AssertionKind::EndLine) && is_sign(next) => Some('$'),
+        [one, next] if is_sign(one) && is(next, AssertionKind::StartLine) => Some('^'),
+        _ => None,
+    })
 }
 
 fn literals(tree: &Ast) -> Vec<Vec<String>> {

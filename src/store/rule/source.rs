@@ -186,7 +186,7 @@ fn sentence_around(document: &str, place: Range<usize>) -> String {
     let lines = without_bullet(sentence)
         .lines()
         .map(|line| line.trim_start_matches(['>', ' ']));
-    text::flat(&lines.collect::<Vec<_>>().join(" "))
+    text::one_line(&lines.collect::<Vec<_>>().join(" "))
 }
 
 fn ends_sentence(before: &str) -> bool {

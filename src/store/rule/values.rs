@@ -35,7 +35,7 @@ impl Rule {
         };
         let globs = || glob::split_list(value);
         match key {
-            Key::Why => self.why = text::flat(&format!("{} {value}", self.why)),
+            Key::Why => self.why = text::one_line(&format!("{} {value}", self.why)),
             Key::Source => {
                 let form =
                     "Source takes a file and a quoted phrase, as in: CLAUDE.md \"never stash\"";
@@ -111,7 +111,7 @@ impl Rule {
         let one = |value: String| Vec::from_iter((!value.is_empty()).then_some(value));
         let commands = |commands: &[Clause]| commands.iter().map(|own| own.value.clone()).collect();
         match key {
-            Key::Why => one(text::flat(&self.why)),
+            Key::Why => one(text::one_line(&self.why)),
             Key::Source => self.source.iter().map(Source::value).collect(),
             Key::Paths => one(self.paths.join(", ")),
             Key::Branches => one(self.branches.join(", ")),
@@ -169,7 +169,8 @@ impl Rule {
     }
 }
 
-fn code_span(value: &str) -> String {
+/// In backticks, however many it holds itself.
+pub fn code_span(value: &str) -> String {
     let longest = value.split(|sign| sign != '`').map(str::len).max();
     let fence = "`".repeat(longest.unwrap_or(0) + 1);
     let is_padded = value.starts_with(' ') && value.ends_with(' ') && !value.trim().is_empty();

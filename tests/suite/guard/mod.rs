@@ -5,7 +5,9 @@ mod decisions;
 mod levels;
 mod limits;
 mod rule_add;
+mod rule_keys;
 mod rules;
+mod rules_file;
 mod sets;
 mod weakening;
 

@@ -21,7 +21,7 @@ fn a_proved_rule_is_appended_in_the_files_own_form_and_enforced() {
     );
     assert_eq!(
         sandbox.read(RULES),
-        "[OLD] Keep.\r\n\r\n[STASH] No stash.\r\n  Why: It is shared.\r\n  Forbid: git stash\r\n  Except: git stash list\r\n"
+        "[OLD] Keep.\r\n\r\n[STASH] No stash.\r\n  Why: It is shared.\r\n  Forbid: `git stash`\r\n  Except: `git stash list`\r\n"
     );
     assert!(bash(&sandbox, "git stash").is_denied());
 }
@@ -65,7 +65,7 @@ fn a_failed_proof_or_a_bad_rule_writes_nothing() {
             "must be stopped",
         ),
         ("A text --forbid git --passes 'git status'", 1, "must pass"),
-        ("A text --forbid-text '.*'", 1, "must pass"),
+        ("A text --forbid-text '.*'", 2, "every line"),
         (
             "A text --forbid 'git stash' --dry-run",
             0,

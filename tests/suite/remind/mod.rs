@@ -6,7 +6,6 @@ mod client;
 mod commands;
 mod context;
 mod matching;
-mod rules_file;
 mod stores;
 
 use serde_json::{Value, json};
