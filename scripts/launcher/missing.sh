@@ -88,7 +88,12 @@ tell_user_once() {
         return
     fi
     escaped=$(printf '%s' "$message" | tr '\000-\037' ' ' | sed 's/[\\"]/\\&/g')
-    printf '{"systemMessage":"%s"}\n' "$escaped"
+    # Copilot CLI shows no systemMessage.
+    if [ -n "${COPILOT_CLI-}" ] && printf '%s' "$payload" | grep -q '"timestamp" *:'; then
+        printf '{"additionalContext":"Pass this on to the user: %s"}\n' "$escaped"
+    else
+        printf '{"systemMessage":"%s"}\n' "$escaped"
+    fi
 }
 
 (umask 077 && mkdir -p "$slot") 2>/dev/null
@@ -99,6 +104,8 @@ if find_on_path; then
 fi
 
 get_binary
+# An agent that ignores a hook's `args` runs the bare launcher.
+[ $# = 0 ] && [ ! -t 0 ] && set -- hook
 case ${1-} in
 hook)
     tell_user_once 2>/dev/null

@@ -193,6 +193,16 @@ impl FileEdit {
     }
 }
 
+impl Status {
+    pub fn of_exit(code: Option<i64>) -> Self {
+        match code {
+            Some(0) => Self::Succeeded,
+            Some(_) => Self::Failed,
+            None => Self::Unknown,
+        }
+    }
+}
+
 impl Outcome {
     pub fn succeeded(&self) -> bool {
         self.status == Status::Succeeded

@@ -1,8 +1,11 @@
 //! Which agent Precept is serving.
 
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
+
+use crate::sys::{paths, text};
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,13 +37,30 @@ impl Host {
 
     fn of_environment() -> Self {
         let named = std::env::var(VARIABLE).unwrap_or_default();
-        let is_set = |name| std::env::var_os(name).is_some();
         match Self::ALL.into_iter().find(|host| host.id() == named) {
             Some(host) => host,
             None if is_set("CLAUDECODE") => Self::Claude,
             None if is_set("CODEX_THREAD_ID") => Self::Codex,
             None if is_set("COPILOT_CLI") => Self::Copilot,
             None => Self::Claude,
+        }
+    }
+
+    /// Its folder for the user's settings, plugins and transcripts.
+    pub fn folder(self) -> Option<PathBuf> {
+        let (variable, name) = match self {
+            Self::Claude => return paths::claude_folder(),
+            Self::Codex => ("CODEX_HOME", ".codex"),
+            Self::Copilot => ("COPILOT_HOME", ".copilot"),
+        };
+        paths::from_variable(variable).or_else(|| Some(paths::home()?.join(name)))
+    }
+
+    /// The length of `text` as its limit on a hook's context counts it.
+    pub fn length(self, text: &str) -> usize {
+        match self {
+            Self::Claude => text::utf16_len(text),
+            Self::Codex | Self::Copilot => text.len(),
         }
     }
 
@@ -60,4 +80,8 @@ impl Host {
             Self::Copilot => "Copilot CLI",
         }
     }
+}
+
+pub fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some()
 }

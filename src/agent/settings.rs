@@ -107,13 +107,21 @@ pub fn handlers(settings: &Object) -> Vec<(&str, String)> {
 
 /// Removes the hooks whose command line is `unwanted`, and whatever that leaves empty.
 pub fn remove_handlers(settings: &mut Object, unwanted: impl Fn(&str) -> bool) {
+    rewrite_handlers(settings, |line| match unwanted(line) {
+        true => String::new(),
+        false => line.to_owned(),
+    });
+}
+
+/// Passes each hook's command line through `rewrite`, and removes the hooks that it empties.
+pub fn rewrite_handlers(settings: &mut Object, rewrite: impl Fn(&str) -> String) {
     let Some(Value::Object(events)) = settings.get_mut("hooks") else {
         return;
     };
     let had_events = !events.is_empty();
     events.retain(|_, groups| match groups {
         Value::Array(groups) if !groups.is_empty() => {
-            remove_from_groups(groups, &unwanted);
+            rewrite_groups(groups, &rewrite);
             !groups.is_empty()
         }
         _ => true,
@@ -123,11 +131,20 @@ pub fn remove_handlers(settings: &mut Object, unwanted: impl Fn(&str) -> bool) {
     }
 }
 
-/// `remove_handlers` for one event.
-pub fn remove_from_groups(groups: &mut Vec<Value>, unwanted: impl Fn(&str) -> bool) {
+/// `rewrite_handlers` for one event.
+pub fn rewrite_groups(groups: &mut Vec<Value>, rewrite: impl Fn(&str) -> String) {
+    let stays = |handler: &mut Value| {
+        let changed = |old: String| Some(rewrite(&old)).filter(|new| *new != old);
+        match command_line(handler).and_then(changed) {
+            Some(new) if new.is_empty() => return false,
+            Some(new) => handler["command"] = new.into(),
+            None => {}
+        }
+        true
+    };
     groups.retain_mut(|group| match group.get_mut("hooks") {
         Some(Value::Array(handlers)) if !handlers.is_empty() => {
-            handlers.retain(|handler| !command_line(handler).is_some_and(|line| unwanted(&line)));
+            handlers.retain_mut(stays);
             !handlers.is_empty()
         }
         _ => true,

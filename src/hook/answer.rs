@@ -2,21 +2,24 @@
 
 use serde_json::{Value, json};
 
+use crate::agent::Host;
 use crate::sys::json::Object;
 use crate::sys::text;
 
-/// Claude Code replaces longer text with a file path and a preview.
-pub const MAX_UTF16_UNITS: usize = 10_000;
+/// By `Host::length`. Longer text is replaced with a file path and a preview.
+const MAX_LENGTH: usize = 10_000;
 const SEPARATOR: &str = "\n\n";
 
 /// There is no way to say `allow`: that would skip the user's own permission prompt.
 #[derive(Debug, Default)]
 pub struct Answer {
     context: Vec<String>,
-    notices: Vec<String>,
-    denials: Vec<String>,
-    questions: Vec<String>,
-    unfinished: Vec<String>,
+    pub(super) notices: Vec<String>,
+    pub(super) denials: Vec<String>,
+    pub(super) questions: Vec<String>,
+    pub(super) unfinished: Vec<String>,
+    /// What `precept allow` takes to lift the questions, for an agent that cannot put them.
+    pub allowable: Vec<String>,
 }
 
 impl Answer {
@@ -48,14 +51,21 @@ impl Answer {
         !self.denials.is_empty()
     }
 
-    /// The UTF-16 units that `tell_model` can still take.
+    /// What `tell_model` can still take, by `Host::length`.
     pub fn room(&self) -> usize {
         let used: usize = self
             .context
             .iter()
-            .map(|part| text::utf16_len(part) + SEPARATOR.len())
+            .map(|part| Host::current().length(part) + SEPARATOR.len())
             .sum();
-        (MAX_UTF16_UNITS - 1).saturating_sub(used)
+        (MAX_LENGTH - 1).saturating_sub(used)
+    }
+
+    /// Leaves what the other agents understand too. They take no context at the end of a turn.
+    pub(super) fn keep_to_shared_channels(&mut self, event: &str) {
+        if event.ends_with("Stop") {
+            self.unfinished.append(&mut self.context);
+        }
     }
 
     /// The reply to `event`, or `None` when there is nothing to say.
@@ -87,12 +97,10 @@ impl Answer {
 fn joined(parts: &[String]) -> Option<Value> {
     // The client shows some of these in the user's terminal.
     let whole = text::printable(&parts.join(SEPARATOR));
-    let fits = text::utf16_len(&whole) < MAX_UTF16_UNITS;
-    // Callers budget their text, so this is a last resort. A character is at most two units.
-    let kept = if fits {
-        whole
-    } else {
-        text::clip(&whole, MAX_UTF16_UNITS / 2 - 1).into_owned()
+    // Callers budget their text, so this cut is a last resort. No text is longer than its bytes.
+    let kept = match Host::current().length(&whole) < MAX_LENGTH {
+        true => whole,
+        false => format!("{}…", text::head(&whole, MAX_LENGTH - 4)),
     };
     (!kept.is_empty()).then(|| kept.into())
 }

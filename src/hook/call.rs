@@ -1,8 +1,9 @@
 //! One run of the hook: what came in, and what is to go out.
 
 use super::answer::Answer;
-use super::claude;
 use super::payload::Payload;
+use super::{claude, codex, copilot};
+use crate::agent::Host;
 use crate::agent::action::{Outcome, ToolCall};
 use crate::state::State;
 use crate::state::events::Event;
@@ -33,7 +34,11 @@ impl Call<'_> {
 
     /// How the tool call went. It parses the tool's whole response, so ask only when it matters.
     pub fn outcome(&self) -> Outcome {
-        claude::outcome(self.payload, self.tool)
+        match Host::current() {
+            Host::Claude => claude::outcome(self.payload, self.tool),
+            Host::Codex => codex::outcome(self.payload, self.tool),
+            Host::Copilot => copilot::outcome(self.payload, self.tool),
+        }
     }
 
     /// The memory of the agent that made this call.

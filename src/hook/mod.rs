@@ -6,11 +6,14 @@ pub mod answer;
 mod auditing;
 pub mod call;
 mod claude;
+mod codex;
+mod copilot;
 mod guarding;
 mod logging;
 mod once;
 pub mod payload;
 mod problems;
+mod program;
 mod reminding;
 
 use std::io::{Read, Write};
@@ -20,6 +23,7 @@ use serde_json::{Value, json};
 use self::answer::Answer;
 use self::call::Call;
 use self::payload::Payload;
+use crate::agent::Host;
 use crate::agent::action::ToolCall;
 use crate::state::State;
 use crate::store::{Part, Project, Store};
@@ -27,43 +31,63 @@ use crate::sys::paths;
 
 pub const MAX_PAYLOAD_BYTES: u64 = 32 << 20;
 
-/// Serves the event on stdin.
-pub fn main() {
-    let reply = std::panic::catch_unwind(|| {
-        let skipped = |why: &str| {
-            Some(json!({"systemMessage": format!("Precept skipped an event that is {why}.")}))
-        };
-        let mut input = Vec::new();
-        std::io::stdin()
-            .lock()
-            .take(MAX_PAYLOAD_BYTES + 1)
-            .read_to_end(&mut input)
-            .ok()?;
-        if input.len() as u64 > MAX_PAYLOAD_BYTES {
-            // Closing the pipe early would make the client's write fail.
-            let _ = std::io::copy(&mut std::io::stdin().lock(), &mut std::io::sink());
-            return skipped(&format!(
-                "over its limit of {} MiB",
-                MAX_PAYLOAD_BYTES >> 20
-            ));
-        }
-        let payload = match Payload::parse(&input) {
-            Ok(payload) => payload,
-            Err(error) if error.to_string().starts_with("recursion limit") => {
-                return skipped("nested over its limit of 128 levels");
-            }
-            Err(_) => return None,
-        };
-        let cwd = payload
-            .cwd
-            .clone()
-            .or_else(|| std::env::current_dir().ok())?;
-        let store = Store::open(Project::find(&cwd, paths::launch_folder().as_deref()));
-        let state = State::of(&store.project);
-        once::is_ours(&input, &payload, &store, &state).then(|| respond(payload, &store, &state))?
-    });
-    if let Ok(Some(reply)) = reply {
+/// Serves the event on stdin. Returns false if stdin was empty.
+pub fn main() -> bool {
+    let mut input = Vec::new();
+    let mut stdin = std::io::stdin().lock().take(MAX_PAYLOAD_BYTES + 1);
+    let _ = stdin.read_to_end(&mut input);
+    if stdin.limit() == 0 {
+        // Closing the pipe early would make the client's write fail.
+        let _ = std::io::copy(stdin.get_mut(), &mut std::io::sink());
+    }
+    if let Ok(Some(reply)) = std::panic::catch_unwind(|| serve(&input)) {
         let _ = std::io::stdout().write_all(format!("{reply}\n").as_bytes());
+    }
+    !input.is_empty()
+}
+
+fn serve(input: &[u8]) -> Option<Value> {
+    let skipped = |why: &str| {
+        Some(json!({"systemMessage": format!("Precept skipped an event that is {why}.")}))
+    };
+    if input.len() as u64 > MAX_PAYLOAD_BYTES {
+        let limit = MAX_PAYLOAD_BYTES >> 20;
+        return skipped(&format!("over its limit of {limit} MiB"));
+    }
+    let mut payload = match Payload::parse(input) {
+        Ok(payload) => payload,
+        Err(error) if error.to_string().starts_with("recursion limit") => {
+            return skipped("nested over its limit of 128 levels");
+        }
+        Err(_) => return None,
+    };
+    let host = adapt(&mut payload)?;
+    host.make_current();
+    let here = || std::env::current_dir().ok();
+    // Codex starts a hook in the conversation's folder, and sets no variable for it.
+    let launch = match host {
+        Host::Codex => here(),
+        _ => paths::launch_folder(),
+    };
+    let cwd = payload.cwd.clone().or_else(here)?;
+    let store = Store::open(Project::find(&cwd, launch.as_deref()));
+    let state = State::of(&store.project);
+    once::is_ours(input, &payload, &store, &state).then(|| respond(payload, &store, &state))?
+}
+
+/// Finds which agent sent `payload`, and puts it in Claude Code's terms. `None` for Cursor, which
+/// runs Claude Code's hooks but is not known to deliver their answers.
+fn adapt(payload: &mut Payload) -> Option<Host> {
+    if payload.cursor_version.is_some() {
+        None
+    } else if copilot::sent(payload) {
+        copilot::translate(payload);
+        Some(Host::Copilot)
+    } else if codex::sent(payload) {
+        codex::translate(payload);
+        Some(Host::Codex)
+    } else {
+        Some(Host::Claude)
     }
 }
 
@@ -80,10 +104,19 @@ pub fn respond(mut payload: Payload, store: &Store, state: &State) -> Option<Val
         events: Vec::new(),
         problems: Vec::new(),
     };
+    let host = Host::current();
+    if host != Host::Claude {
+        program::point_out(&mut call);
+    }
     dispatch(&mut call)?;
     problems::tell_once(&mut call);
     state.record(&payload.session_id, call.events);
-    call.answer.to_json(&payload.hook_event_name)
+    let event = &payload.hook_event_name;
+    match host {
+        Host::Claude => call.answer.to_json(event),
+        Host::Codex => codex::reply(call.answer, event),
+        Host::Copilot => copilot::reply(call.answer, event),
+    }
 }
 
 /// Runs the event's steps. Reminding comes last, since it fits itself into the room that is left.

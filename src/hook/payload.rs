@@ -1,8 +1,8 @@
-//! What Claude Code writes to a hook. Older clients lack some fields, so each is optional.
+//! What an agent writes to a hook, under Claude Code's names. Older clients lack some fields, so each is optional.
 
 use std::path::PathBuf;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -58,6 +58,15 @@ pub struct Payload {
     pub command_name: String,
     #[serde(deserialize_with = "or_default")]
     pub command_args: String,
+    /// The rest are for the other agents' adapters.
+    #[serde(deserialize_with = "or_default")]
+    pub(super) turn_id: Option<String>,
+    #[serde(deserialize_with = "or_default")]
+    pub(super) parent_agent_id: Option<String>,
+    pub(super) tool_result: Option<Box<RawValue>>,
+    pub(super) model: Option<IgnoredAny>,
+    pub(super) timestamp: Option<IgnoredAny>,
+    pub(super) cursor_version: Option<IgnoredAny>,
 }
 
 #[derive(Debug, Default, Deserialize)]

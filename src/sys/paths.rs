@@ -40,7 +40,7 @@ pub fn launch_folder() -> Option<PathBuf> {
     from_variable("CLAUDE_PROJECT_DIR")
 }
 
-fn from_variable(name: &str) -> Option<PathBuf> {
+pub fn from_variable(name: &str) -> Option<PathBuf> {
     let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
     Some(
         value

@@ -1,6 +1,8 @@
 //! What the end of Claude Code's transcript says about the context: how full it is, and whether
 //! the user has rewound. The cost does not depend on the transcript's length.
 
+mod codex;
+mod copilot;
 pub(super) mod record;
 
 use std::fs::File;
@@ -11,6 +13,7 @@ use std::path::Path;
 use memchr::memmem;
 
 use self::record::Record;
+use super::Host;
 
 const FIRST_WINDOW_BYTES: u64 = 16 << 10;
 /// How far back to look for the latest usage, and for a rewind that has just happened.
@@ -53,6 +56,9 @@ impl Transcript {
 
     /// The tokens in the context at the latest reply or compaction.
     pub fn fill(&self) -> Option<usize> {
+        if Host::current() == Host::Codex {
+            return self.codex_fill();
+        }
         self.find_back(self.length, NEAR_BYTES, |_, line| {
             if !has(line, "\"usage\"") && !has(line, "\"compactMetadata\"") {
                 return None;

@@ -18,8 +18,8 @@ static FOLDERS: [(&str, Dir<'_>); 3] = [
 ];
 
 macro_rules! embedded {
-    ($file:literal) => {
-        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $file))
+    ($($file:literal),*) => {
+        [$(($file, &include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $file))[..])),*]
     };
 }
 
@@ -79,21 +79,17 @@ fn copy_self(destination: &Path) -> Result<()> {
 }
 
 fn contents() -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let mut contents = vec![
-        ("LICENSE".into(), embedded!("LICENSE").to_vec()),
-        (
-            ".claude-plugin/marketplace.json".into(),
-            embedded!(".claude-plugin/marketplace.json").to_vec(),
-        ),
-        (
-            "hooks/hooks.json".into(),
-            spawning_directly(embedded!("hooks/hooks.json"))?,
-        ),
-        (
-            MANIFEST.into(),
-            spawning_directly(embedded!(".claude-plugin/plugin.json"))?,
-        ),
+    let as_they_are = embedded![
+        "LICENSE",
+        ".claude-plugin/marketplace.json",
+        ".codex-plugin/plugin.json",
+        ".github/plugin/plugin.json",
+        "hooks/portable.json"
     ];
+    let mut contents = Vec::from(as_they_are.map(|(name, bytes)| (name.into(), bytes.to_vec())));
+    for (name, bytes) in embedded!["hooks/hooks.json", ".claude-plugin/plugin.json"] {
+        contents.push((name.into(), spawning_directly(bytes)?));
+    }
     for (name, folder) in &FOLDERS {
         collect(Path::new(name), folder, &mut contents);
     }
@@ -112,7 +108,8 @@ fn collect(prefix: &Path, folder: &Dir<'_>, contents: &mut Vec<(PathBuf, Vec<u8>
 }
 
 /// In git the hooks go through a shell, since Windows cannot spawn the launcher script. A bundle
-/// has a real executable, so it saves that process and needs no Git Bash.
+/// has a real executable, so it saves that process and needs no Git Bash. Codex and Copilot
+/// CLI ignore `args`, so their manifests name other hooks.
 fn spawning_directly(source: &[u8]) -> Result<Vec<u8>> {
     fn rewrite(value: &mut Value) {
         match value {

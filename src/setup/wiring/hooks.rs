@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::program::{Invocation, Program};
+use super::steps::{self, Step};
 use super::{Registered, Scope};
 use crate::agent::settings;
 use crate::sys::json::{self, Object};
@@ -13,6 +14,9 @@ use crate::sys::json::{self, Object};
 /// Tells a settings hook from the plugin's, and one scope's from the other's.
 pub const ORIGIN_FLAG: &str = "--settings=";
 const PLUGIN_HOOKS: &str = include_str!("../../../hooks/hooks.json");
+/// Copilot CLI runs a project's hooks too, and denies a call if one fails. PowerShell reads this as well.
+const NEVER_FAIL: &str = "exit 0";
+const SAY_MISSING: &str = r#"echo '{"systemMessage":"A hook runs precept, which was not found. Without it or its plugin, no rules are sent or enforced."}'"#;
 const TOOL_EVENTS: [&str; 5] = [
     "PreToolUse",
     "PostToolUse",
@@ -33,16 +37,18 @@ pub struct Handler {
     pub file: PathBuf,
     pub event: String,
     pub invocation: Invocation,
+    /// Whether the hook fails when the program is missing.
+    pub can_fail: bool,
 }
 
 /// Adds the hooks, or brings those that are there up to date. Other tools' hooks stay.
 pub fn register(scope: Scope, root: &Path, events: Events) -> Result<Registered> {
     let program = Program::running()?.shell_word(scope)?;
-    let command = format!("{program} hook {ORIGIN_FLAG}{}", scope.name());
     let file = settings::file(scope, root)?;
     let changed = json::update(&file, |object| {
         for (event, groups) in plugin_events()? {
             if events == Events::All || TOOL_EVENTS.contains(&event.as_str()) {
+                let command = command(&program, scope, &event);
                 set_groups(object, &event, running(&command, groups))?;
             }
         }
@@ -61,6 +67,7 @@ pub fn registered(root: &Path) -> Vec<Handler> {
                 file: file.clone(),
                 event: event.to_owned(),
                 invocation,
+                can_fail: !line.ends_with(NEVER_FAIL) && !line.contains("||"),
             }));
         }
     }
@@ -73,12 +80,48 @@ pub fn plugin_events() -> Result<Object> {
     Ok(serde_json::from_value(document["hooks"].take())?)
 }
 
-pub(super) fn is_ours(line: &str) -> bool {
-    invocation(line).is_some()
+fn command(program: &str, scope: Scope, event: &str) -> String {
+    let run = format!("{program} hook {ORIGIN_FLAG}{}", scope.name());
+    match event {
+        "SessionStart" => format!("{run} || {SAY_MISSING}"),
+        _ => format!("{run}; {NEVER_FAIL}"),
+    }
+}
+
+/// A hook's command line without Precept's part, which is empty if it did nothing else.
+pub(super) fn without_ours(line: &str) -> String {
+    let all = steps::of(line);
+    let is_ours = |step: &Step<'_>| step_invocation(step.text).is_some() && !step.is_piped;
+    if !all.iter().any(is_ours) {
+        return line.to_owned();
+    }
+    let unwanted = |step: &Step<'_>| is_ours(step) || step.text == SAY_MISSING;
+    let is_idle = |step: &Step<'_>| {
+        matches!(step.text, NEVER_FAIL | "true" | ":")
+            || step.text.starts_with("cd ")
+            || step.text.starts_with("command -v precept")
+    };
+    match all.iter().all(|step| unwanted(step) || is_idle(step)) {
+        true => String::new(),
+        false => steps::without(&all, unwanted),
+    }
 }
 
 fn invocation(line: &str) -> Option<Invocation> {
-    Invocation::parse(line).filter(|invocation| invocation.runs("hook"))
+    let steps = steps::of(line);
+    steps.iter().find_map(|step| step_invocation(step.text))
+}
+
+/// The flag gives the program away under any name.
+fn step_invocation(step: &str) -> Option<Invocation> {
+    let is_flagged = |own: &Invocation| {
+        let scope = own
+            .arguments
+            .get(1)
+            .and_then(|flag| flag.strip_prefix(ORIGIN_FLAG));
+        matches!(scope, Some("user" | "project"))
+    };
+    Invocation::parse(step).filter(|own| own.runs("hook") && (own.is_ours() || is_flagged(own)))
 }
 
 /// The plugin's `groups`, with `command` in place of the plugin's own.
@@ -100,7 +143,7 @@ fn set_groups(object: &mut Object, event: &str, wanted: Vec<Value>) -> Result<()
         .as_array_mut()
         .with_context(|| format!("\"hooks.{event}\" is not a list"))?;
     if !wanted.iter().all(|group| groups.contains(group)) {
-        settings::remove_from_groups(groups, is_ours);
+        settings::rewrite_groups(groups, without_ours);
         groups.extend(wanted);
     }
     Ok(())

@@ -85,8 +85,9 @@ fn ours(object: &Object) -> Option<Invocation> {
     invocation(object.get(SERVERS)?.get(program::NAME)?)
 }
 
+/// Under Precept's name, a server whose one argument is `mcp` is ours, whatever the binary is called.
 fn invocation(server: &Value) -> Option<Invocation> {
-    Invocation::parse(&settings::command_line(server)?).filter(|invocation| invocation.runs("mcp"))
+    Invocation::parse(&settings::command_line(server)?).filter(|own| own.arguments == ["mcp"])
 }
 
 /// Claude Code goes on to keep account details in the file.

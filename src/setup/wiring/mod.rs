@@ -4,6 +4,7 @@
 pub mod hooks;
 pub mod mcp;
 pub mod program;
+mod steps;
 
 use std::path::{Path, PathBuf};
 
@@ -52,9 +53,17 @@ pub fn unregister(root: &Path) -> Result<Unregistered> {
         Ok(())
     };
     remove("the hooks", settings::files(root), |object| {
-        settings::remove_handlers(object, hooks::is_ours);
+        settings::rewrite_handlers(object, hooks::without_ours);
     })?;
     remove("the MCP server", mcp::files(root), mcp::remove_ours)?;
+    for handler in hooks::registered(root) {
+        let message = format!(
+            "its {} hook runs Precept in a pipe; remove that by hand",
+            handler.event
+        );
+        done.problems
+            .push(Problem::new(&handler.file, None, message));
+    }
     Ok(done)
 }
 

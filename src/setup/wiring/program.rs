@@ -49,7 +49,7 @@ impl Program {
     }
 }
 
-/// A command line that runs Precept.
+/// A command that may run Precept.
 pub struct Invocation {
     /// What it would run, in the order in which they are tried.
     programs: Vec<String>,
@@ -62,14 +62,27 @@ impl Invocation {
             .strip_prefix(LOOKUP)
             .and_then(|rest| rest.rsplit_once(LOOKUP_END))
             .map(|(program, arguments)| format!("{program}{arguments}"));
-        let mut words = shlex::split(looked_up.as_deref().unwrap_or(line))?.into_iter();
-        let program = words.next()?;
-        let name = program.rsplit(['/', '\\']).next()?;
-        (name.trim_end_matches(".exe") == NAME).then(|| Self {
+        let words = shlex::split(looked_up.as_deref().unwrap_or(line))?.into_iter();
+        let is_prefix = |word: &String| {
+            let name = word.split_once('=').map(|(name, _)| name);
+            matches!(word.as_str(), "exec" | "env") || name.is_some_and(|name| !name.contains('/'))
+        };
+        let mut words = words.skip_while(is_prefix);
+        Some(Self {
             programs: (looked_up.iter().map(|_| NAME.to_owned()))
-                .chain([program.clone()])
+                .chain([words.next()?])
                 .collect(),
             arguments: words.collect(),
+        })
+    }
+
+    /// Whether the program is Precept: by a name such as `precept-0.2.exe`, or by being this one.
+    pub fn is_ours(&self) -> bool {
+        self.programs.iter().any(|program| {
+            let name = program.rsplit(['/', '\\']).next().unwrap_or_default();
+            let is_running = |own: PathBuf| paths::real(&own) == paths::real(program.as_ref());
+            name.split(['-', '_', '.']).next() == Some(NAME)
+                || std::env::current_exe().is_ok_and(is_running)
         })
     }
 

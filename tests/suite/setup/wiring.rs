@@ -45,7 +45,7 @@ fn a_shared_file_has_no_path_of_this_machine_when_the_program_is_on_the_path() {
     Ran::of(command.arg("install-hook").env("PATH", folder), "").ok();
     assert_eq!(
         json_in(&sandbox, SETTINGS)["hooks"]["Stop"][0]["hooks"][0]["command"],
-        "precept hook --settings=project"
+        "precept hook --settings=project; exit 0"
     );
 }
 
