@@ -7,6 +7,7 @@ use super::facts::Facts;
 use super::range::Dialect::{Exact, Plugin};
 use super::{Parsed, SyntaxError};
 use crate::store::ecosystem::Ecosystem::{DotNet, Jvm};
+use crate::sys::text::line_at;
 use crate::sys::words::listed;
 
 /// The parser recurses, so deeper nesting than this is refused first.
@@ -34,15 +35,20 @@ fn parse(text: &str) -> Result<Option<Document<'_>>, SyntaxError> {
         allow_dtd: true,
         ..ParsingOptions::default()
     };
-    match Document::parse_with_options(text, options) {
+    // Maven allows blank lines before the declaration.
+    match Document::parse_with_options(text.trim_start(), options) {
         Ok(document) => Ok(Some(document)),
         // Maven knows HTML's entities, and lets a prefix go undeclared.
         Err(Error::UnknownEntityReference(..) | Error::UnknownNamespace(..)) => Ok(None),
         Err(error) => Err(SyntaxError {
-            line: error.pos().row as usize,
+            line: error.pos().row as usize + line_at(text, blanks(text)) - 1,
             message: error.to_string(),
         }),
     }
+}
+
+fn blanks(text: &str) -> usize {
+    text.len() - text.trim_start().len()
 }
 
 fn child<'a, 'input>(node: Node<'a, 'input>, name: &str) -> Option<Node<'a, 'input>> {
@@ -77,7 +83,7 @@ pub fn maven(text: &str, facts: &mut Facts) -> Parsed {
             maven_pin(name, text_of(node, "version"), facts);
             if listed("dependency plugin path annotationProcessorPath", tag) {
                 let group = text_of(node, "groupId").unwrap_or("");
-                let line = lines.at(artifact.range().start);
+                let line = lines.at(blanks(text) + artifact.range().start);
                 facts.dependency(Jvm, &format!("{group}:{}", name.unwrap_or("")), line);
             }
         }
@@ -113,7 +119,7 @@ pub fn msbuild(text: &str, facts: &mut Facts) -> Parsed {
             _ => None,
         };
         if let Some(name) = name {
-            facts.dependency(DotNet, name, lines.at(node.range().start));
+            facts.dependency(DotNet, name, lines.at(blanks(text) + node.range().start));
         }
     }
     Ok(())

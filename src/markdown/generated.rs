@@ -13,11 +13,22 @@ const FILLERS: &str =
 /// The line that says that the whole file is generated.
 pub fn generated_notice(text: &str) -> Option<&str> {
     let mut in_comment = false;
-    text.lines().take(NOTICE_LINES).map(str::trim).find(|line| {
-        let is_comment = in_comment || line.contains("<!--");
-        in_comment = is_comment && !line.contains("-->");
-        is_notice(line, is_comment)
-    })
+    let notice = text
+        .lines()
+        .take(NOTICE_LINES)
+        .map(str::trim)
+        .find(|line| {
+            let is_comment = in_comment || line.contains("<!--");
+            in_comment = is_comment && !line.contains("-->");
+            is_notice(line, is_comment)
+        })?;
+    // A mark that ends the generated text leaves the rest of the file to its author.
+    let ends_it = |line: &str| {
+        line.starts_with("<!--")
+            && split(line).iter().any(|word| word == "end")
+            && line.to_lowercase().contains("generated")
+    };
+    (!text.lines().any(ends_it)).then_some(notice)
 }
 
 fn is_notice(line: &str, is_comment: bool) -> bool {

@@ -67,6 +67,11 @@ fn each_manifest_gives_its_versions() {
             "version: 1.0.0\nenvironment:\n  sdk: ^3.5.0",
             "dart ^3.5.0",
         ),
+        (
+            "pom.xml",
+            "\n<?xml version='1.0'?><project><properties><java.version>21</java.version></properties></project>",
+            "java 21",
+        ),
         (".ruby-version", "ruby-3.4.1\r\n", "ruby 3.4.1"),
     ] {
         assert_eq!(pins(file, text), [expected], "{file}");
@@ -101,7 +106,10 @@ fn a_syntax_error_has_its_line() {
         ("package.json", "{\n\"a\": 1,}"),
         ("Cargo.toml", "[package]\nname = x"),
         ("pubspec.yaml", "a: 1\nb: c: d\n"),
-        ("pom.xml", "<project>\n<a></b></project>"),
+        (
+            "pom.xml",
+            "\n<?xml version='1.0'?><project><a></b></project>",
+        ),
     ] {
         let error = manifest::read(file, text).unwrap().err().expect(file);
         assert_eq!(error.line, 2, "{file}: {}", error.message);
