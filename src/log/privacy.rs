@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::store::Project;
+use crate::sys::relative::file_name;
 use crate::sys::{files, paths, secrets};
 
 /// Refuses an entry for the shared log that gives away a secret or a home folder.
@@ -39,7 +40,7 @@ pub fn keep_out_of_git(project: &Project, name: &str) -> Result<()> {
         !checkout.tracks(&path),
         "git tracks {name}, so the entry would be shared; run `git rm --cached {name}` first"
     );
-    let pattern = name.rsplit('/').next().unwrap_or(name);
+    let pattern = file_name(name);
     files::update(&checkout.common_dir.join("info/exclude"), |old| {
         let old = old.unwrap_or_default();
         Ok(match old.lines().any(|line| line.trim() == pattern) {

@@ -7,7 +7,7 @@ use crate::store::ecosystem::Ecosystem;
 use crate::sys::words::listed;
 
 #[derive(Debug)]
-pub enum Thing {
+pub enum FactKind {
     /// A dependency in a manifest or an install command.
     Package(Ecosystem, String),
     /// A Cargo feature, which often names the crate that it pulls in.
@@ -20,7 +20,7 @@ pub enum Thing {
 
 #[derive(Debug)]
 pub struct Fact {
-    pub thing: Thing,
+    pub kind: FactKind,
     pub line: usize,
 }
 
@@ -65,14 +65,14 @@ impl<'a> Facts<'a> {
         }
     }
 
-    fn add(&mut self, thing: Thing, line: usize) {
-        self.found.push(Fact { thing, line });
+    fn add(&mut self, kind: FactKind, line: usize) {
+        self.found.push(Fact { kind, line });
     }
 
     pub fn dependency(&mut self, ecosystem: Ecosystem, written: &str, line: usize) {
         let name = installs::package_name(ecosystem, written);
         if !name.is_empty() {
-            self.add(Thing::Package(ecosystem, name.to_owned()), line);
+            self.add(FactKind::Package(ecosystem, name.to_owned()), line);
         }
     }
 
@@ -110,7 +110,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn feature(&mut self, name: &str, line: usize) {
-        self.add(Thing::Feature(name.to_owned()), line);
+        self.add(FactKind::Feature(name.to_owned()), line);
     }
 
     pub fn image(&mut self, written: &str, line: usize) {
@@ -118,11 +118,11 @@ impl<'a> Facts<'a> {
             .rsplit('/')
             .next()
             .and_then(|last| last.split([':', '@']).next());
-        self.add(Thing::Image(name.unwrap_or("").to_owned()), line);
+        self.add(FactKind::Image(name.unwrap_or("").to_owned()), line);
     }
 
     pub fn tool(&mut self, name: &str, line: usize) {
-        self.add(Thing::Run(Command::new(vec![Word::known(name)])), line);
+        self.add(FactKind::Run(Command::new(vec![Word::known(name)])), line);
     }
 
     /// Shell text that starts on `line` of a file.
@@ -173,7 +173,7 @@ impl<'a> Facts<'a> {
         }
         if !command.words.is_empty() {
             self.add(
-                Thing::Run(Command {
+                FactKind::Run(Command {
                     input: None,
                     ..command.clone()
                 }),

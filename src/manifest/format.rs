@@ -34,11 +34,10 @@ impl Format {
     /// `None` for a file that is not the project's own.
     pub fn of(path: &str, text: &str) -> Option<Self> {
         let path = path.to_lowercase();
-        let name = path.rsplit('/').next().unwrap_or(&path);
+        let (name, extension) = super::name_and_extension(&path);
         if path.split('/').any(|folder| listed(NOT_OURS, folder)) || name.contains(".min.") {
             return None;
         }
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         let shebang = text
             .lines()
             .next()

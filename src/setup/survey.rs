@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use crate::manifest;
-use crate::manifest::facts::Thing;
+use crate::manifest::facts::FactKind;
 use crate::store::ecosystem::Ecosystem;
 use crate::store::{Layer, Project};
 use crate::sys::{paths, text};
@@ -105,9 +105,9 @@ fn is_hidden(file: &str) -> bool {
 fn packages_in(project: &Project, file: &str) -> Option<Vec<String>> {
     let source = text::read(&paths::inside(&project.root, file).ok()?).ok()??;
     let facts = manifest::read(file, &source)?.ok()?;
-    let names = facts.found.iter().filter_map(|fact| match &fact.thing {
-        Thing::Package(_, name) => Some(name.to_lowercase()),
-        Thing::Run(tool) => Some(tool.program().to_lowercase()),
+    let names = facts.found.iter().filter_map(|fact| match &fact.kind {
+        FactKind::Package(_, name) => Some(name.to_lowercase()),
+        FactKind::Run(tool) => Some(tool.program().to_lowercase()),
         _ => None,
     });
     Some(names.collect())

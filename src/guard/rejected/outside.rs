@@ -4,7 +4,7 @@ use super::Watch;
 use super::name::Reach;
 use super::option::Rejected;
 use super::uses::{Bearing, Use};
-use crate::manifest::facts::{Fact, Facts, Thing};
+use crate::manifest::facts::{Fact, FactKind, Facts};
 use crate::manifest::installs;
 use crate::shell::Command;
 use crate::store::ecosystem::Ecosystem;
@@ -51,16 +51,18 @@ pub fn in_fact(watch: &Watch, option: &Rejected, fact: &Fact) -> Option<Use> {
             .iter()
             .any(|own| own.reach == Reach::Wide && squeeze(name).contains(&own.key))
     };
-    let subject = match &fact.thing {
-        Thing::Package(ecosystem, name) if is_package(*ecosystem, name) => name,
-        Thing::Feature(name) if is_distinctive(name) && is_package(Ecosystem::Rust, name) => name,
-        Thing::Image(name)
+    let subject = match &fact.kind {
+        FactKind::Package(ecosystem, name) if is_package(*ecosystem, name) => name,
+        FactKind::Feature(name) if is_distinctive(name) && is_package(Ecosystem::Rust, name) => {
+            name
+        }
+        FactKind::Image(name)
             if watch.ecosystems.is_empty()
                 && option.names.iter().any(|own| squeezes_to(name, &own.key)) =>
         {
             name
         }
-        Thing::Run(command)
+        FactKind::Run(command)
             if is_in_ecosystem(watch, command) && option.is_run_by(command, &watch.chosen) =>
         {
             command.program()
@@ -82,9 +84,9 @@ fn is_in_ecosystem(watch: &Watch, command: &Command) -> bool {
 
 /// Whether the fact brings in what the decision chose.
 pub fn follows(watch: &Watch, fact: &Fact) -> bool {
-    match &fact.thing {
-        Thing::Package(ecosystem, name) => watch.covers(*ecosystem) && watch.is_chosen(name),
-        Thing::Run(command) => watch.is_chosen(command.program()),
-        Thing::Feature(_) | Thing::Image(_) => false,
+    match &fact.kind {
+        FactKind::Package(ecosystem, name) => watch.covers(*ecosystem) && watch.is_chosen(name),
+        FactKind::Run(command) => watch.is_chosen(command.program()),
+        FactKind::Feature(_) | FactKind::Image(_) => false,
     }
 }
