@@ -4,6 +4,7 @@
 pub mod agent;
 pub mod audit;
 pub mod cli;
+pub mod directives;
 pub mod guard;
 pub mod history;
 pub mod hook;

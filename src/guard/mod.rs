@@ -18,6 +18,7 @@ mod places;
 pub mod proof;
 mod rejected;
 mod rules;
+pub mod sight;
 mod sweep;
 mod tracking;
 mod violation;

@@ -2,6 +2,7 @@
 //!
 //! `dispatch` says which steps an event runs. The steps of each part live in a file of their own.
 
+mod adopting;
 pub mod answer;
 mod auditing;
 pub mod call;
@@ -125,6 +126,7 @@ fn dispatch(call: &mut Call<'_>) -> Option<()> {
     match call.payload.hook_event_name.as_str() {
         "SessionStart" => {
             call.run(Part::Audit, auditing::session_start);
+            call.run(Part::Instructions, adopting::session_start);
             call.run(Part::Remind, reminding::session_start);
             call.state.prune();
         }

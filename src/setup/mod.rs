@@ -1,5 +1,6 @@
 //! Getting a project and Claude Code ready.
 
+pub mod adopt;
 pub mod doctor;
 pub mod import;
 pub mod init;

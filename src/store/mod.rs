@@ -14,6 +14,7 @@ pub mod listing;
 pub mod project;
 pub mod rule;
 pub mod rules_file;
+pub mod set_aside;
 pub mod settings;
 pub mod stance;
 

@@ -11,10 +11,18 @@ pub enum Part {
     Guard,
     Lint,
     Audit,
+    /// The rules that are read on sight from the instruction files.
+    Instructions,
 }
 
 impl Part {
-    pub const ALL: [Self; 4] = [Self::Remind, Self::Guard, Self::Lint, Self::Audit];
+    pub const ALL: [Self; 5] = [
+        Self::Remind,
+        Self::Guard,
+        Self::Lint,
+        Self::Audit,
+        Self::Instructions,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -22,6 +30,7 @@ impl Part {
             Self::Guard => "guard",
             Self::Lint => "lint",
             Self::Audit => "audit",
+            Self::Instructions => "instructions",
         }
     }
 
@@ -100,7 +109,7 @@ impl Settings {
             match Part::named(name) {
                 Some(part) => self.disabled.push(part),
                 None => manifest.report(format_args!(
-                    "\"disable\" has \"{name}\", which is not remind, guard, lint or audit"
+                    "\"disable\" has \"{name}\", which is not remind, guard, lint, audit or instructions"
                 )),
             }
         }

@@ -1,6 +1,7 @@
 //! The setup commands.
 
 mod add;
+mod adopt;
 mod doctor;
 mod import;
 mod init;
@@ -18,6 +19,8 @@ use crate::setup::wiring::hooks::Events;
 pub enum Command {
     /// Detect the project's stack and write a small store for it
     Init(init::Arguments),
+    /// List the directives of CLAUDE.md, and which of them are checked
+    Adopt(adopt::Arguments),
     /// Add a pack of guidance and checks, or list the packs
     Add(add::Arguments),
     /// Bring in an inject-rules.txt, hookify rules or ADRs, and retire the old hooks
@@ -36,6 +39,7 @@ impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Init(arguments) => init::run(&arguments),
+            Self::Adopt(arguments) => adopt::run(&arguments),
             Self::Add(arguments) => add::run(&arguments),
             Self::Import(arguments) => import::run(&arguments),
             Self::Doctor(arguments) => doctor::run(&arguments),

@@ -16,6 +16,7 @@ mod typed;
 pub mod uses;
 pub mod weakened;
 
+pub(super) use self::known::is_library;
 use serde::{Deserialize, Serialize};
 
 use self::exemptions::Exemption;
