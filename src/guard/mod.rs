@@ -25,9 +25,8 @@ mod violation;
 mod weakening;
 
 pub use self::engine::{Guard, Verdict};
-pub use self::rejected::Reading;
+pub use self::rejected::{Reading, package_named_by, uses_in_tree};
 pub use self::rules::progress::Progress;
-pub use self::sweep::uses_in_tree;
 pub use self::violation::{Check, Violation};
 use crate::agent::action::ToolCall;
 use crate::store::Store;

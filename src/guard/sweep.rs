@@ -1,16 +1,12 @@
 //! The guard over many files: a diff, or the whole tree.
 
-use std::time::{Duration, Instant};
-
 use rayon::prelude::*;
 
 use super::change::{Change, Content};
-use super::engine::{self, Guard, Verdict};
-use super::rejected::index::Index;
-use super::rejected::uses;
+use super::engine::{Guard, Verdict};
 use super::violation::Violation;
 use crate::manifest::format::Format;
-use crate::store::{Decision, Project};
+use crate::store::Project;
 use crate::tree;
 
 impl Guard<'_> {
@@ -33,40 +29,6 @@ impl Guard<'_> {
         violations.extend(self.rules.iter().flat_map(|rule| rule.judge_counts(&files)));
         (in_order(violations), files.len())
     }
-}
-
-/// Every use of one decision's rejected options in the tree, whatever its status or level.
-/// It stops reading after `patience`, and says whether it got to the end.
-pub fn uses_in_tree(
-    project: &Project,
-    decision: &Decision,
-    patience: Duration,
-) -> (Vec<Violation>, bool) {
-    const BATCH: usize = 64;
-    let start = Instant::now();
-    let decision = Decision {
-        enforce: None,
-        ..decision.clone()
-    };
-    if !super::rejected::Watch::of(&decision).checks_anything() {
-        return (Vec::new(), true);
-    }
-    let index = Index::of([&decision]);
-    let judge = |path: &String, verdict: &mut Verdict| {
-        let bearings = uses::in_change(
-            &index,
-            &project.root,
-            &as_new(project, path, is_readable(path)),
-        );
-        engine::add_bearings(bearings, path, &|_| Some(decision.clone()), verdict);
-    };
-    let mut files = tree::files_under(&project.root, "").peekable();
-    let mut violations = Vec::new();
-    while files.peek().is_some() && start.elapsed() < patience {
-        let batch: Vec<String> = files.by_ref().take(BATCH).collect();
-        violations.extend(gather(&batch, judge));
-    }
-    (in_order(violations), files.peek().is_none())
 }
 
 /// A file with no extension may be a script.

@@ -61,7 +61,7 @@ pub struct Uses {
 
 impl Uses {
     fn of(decision: &Decision, store: &Store) -> Self {
-        let (uses, complete) = guard::uses_in_tree(&store.project, decision, PATIENCE);
+        let (uses, complete) = guard::uses_in_tree(&store.project, &[decision], Some(PATIENCE));
         Self {
             count: uses.len(),
             files: uses.chunk_by(|one, next| one.file == next.file).count(),
@@ -126,7 +126,7 @@ impl<'a> Report<'a> {
         };
         Self {
             no_longer_rejected: retired
-                .map(|own| no_longer_rejected(own, all))
+                .map(|own| no_longer_rejected(own, own.successor(all), all))
                 .unwrap_or_default(),
             review: decision.is_active().then(|| Review {
                 conflicts: conflict::with(decision, all)
@@ -207,8 +207,12 @@ impl<'a> Report<'a> {
 }
 
 /// What `retired` rejected that no decision in effect rejects, and that its successor did not choose.
-pub fn no_longer_rejected(retired: &Decision, all: &[Decision]) -> Vec<String> {
-    let successor = retired.successor(all).map(Stance::of);
+pub fn no_longer_rejected(
+    retired: &Decision,
+    successor: Option<&Decision>,
+    all: &[Decision],
+) -> Vec<String> {
+    let successor = successor.map(Stance::of);
     let is_kept = |option: &String| {
         let mut active = all.iter().filter(|own| own.is_active());
         successor.as_ref().is_some_and(|own| own.favours(option))

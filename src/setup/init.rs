@@ -96,7 +96,7 @@ pub fn run(project: &Project, options: Options) -> Result<Report> {
             writer.add_decision(proposal, None)?;
         }
     }
-    let sources = import::sources::discover(project, &survey);
+    let sources = import::sources::discover(project);
     Ok(Report {
         store: project.display(&writer.layer.folder),
         dry_run: options.dry_run,
@@ -106,6 +106,7 @@ pub fn run(project: &Project, options: Options) -> Result<Report> {
         importable: sources
             .iter()
             .filter(|source| source.personal || !is_users)
+            .filter(|source| source.format != import::sources::Format::Samples)
             .map(|source| project.display(&source.path))
             .collect(),
         unreadable: survey.unreadable,

@@ -21,7 +21,15 @@ pub struct Index {
 
 impl Index {
     pub fn of<'a>(decisions: impl IntoIterator<Item = &'a Decision>) -> Self {
-        let watches = watches(decisions);
+        Self::build(watches(decisions), true)
+    }
+
+    /// For finding uses alone, with no look at what the decisions chose.
+    pub(super) fn of_rejections(decisions: &[Decision]) -> Self {
+        Self::build(watches(decisions), false)
+    }
+
+    fn build(watches: Vec<Watch>, with_choices: bool) -> Self {
         let mut all_needles = Vec::new();
         for (place, watch) in watches.iter().enumerate() {
             let mut needles: Vec<String> = watch
@@ -29,7 +37,9 @@ impl Index {
                 .iter()
                 .flat_map(|option| option.needles())
                 .collect();
-            needles.extend(Some(watch.chosen.clone()).filter(|chosen| chosen.len() > 1));
+            needles.extend(
+                Some(watch.chosen.clone()).filter(|chosen| with_choices && chosen.len() > 1),
+            );
             needles.sort_unstable();
             needles.dedup();
             all_needles.extend(needles.into_iter().map(|needle| (needle, place as u32)));

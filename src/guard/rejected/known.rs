@@ -24,6 +24,13 @@ pub struct Entry {
     pub reach: Option<OwnName>,
 }
 
+impl Entry {
+    /// False for a class, a function or a construct of a language.
+    pub fn is_package(&self) -> bool {
+        self.reach != Some(OwnName::None) || !self.packages.is_empty() || !self.programs.is_empty()
+    }
+}
+
 /// What the option's own name matches among packages, where that is less than usual.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -4,6 +4,7 @@ mod exemptions;
 pub mod index;
 mod known;
 mod name;
+mod naming;
 mod needles;
 mod option;
 pub mod outside;
@@ -12,6 +13,7 @@ mod reading;
 mod scope;
 mod spellings;
 mod symbol;
+mod tally;
 mod typed;
 pub mod uses;
 pub mod weakened;
@@ -20,9 +22,11 @@ pub(super) use self::known::is_library;
 use serde::{Deserialize, Serialize};
 
 use self::exemptions::Exemption;
+pub use self::naming::package_named_by;
 use self::option::Rejected;
 pub use self::reading::Reading;
 use self::scope::Subject;
+pub use self::tally::uses_in_tree;
 use crate::source::Language;
 use crate::store::ecosystem::Ecosystem;
 use crate::store::{Decision, Enforce};
@@ -67,11 +71,6 @@ impl Watch {
             ecosystems: subject.ecosystems,
             chosen: subject.chosen,
         }
-    }
-
-    /// Whether any of the rejected options is a thing that can be looked for.
-    pub fn checks_anything(&self) -> bool {
-        self.enforce != Enforce::Off && !self.options.is_empty()
     }
 
     fn covers(&self, ecosystem: Ecosystem) -> bool {

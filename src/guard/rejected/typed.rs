@@ -23,7 +23,7 @@ const CODE_NOUNS: &str = "api apis class classes function functions method metho
     call calls statement statements annotation annotations decorator decorators hook hooks \
     widget widgets component type types operator keyword block blocks helper helpers";
 /// A language or a framework stands before a name in the same way.
-const VENDORS: &str = "google apache square microsoft facebook uber jetbrains apple go";
+pub const VENDORS: &str = "google apache square microsoft facebook uber jetbrains apple go";
 /// What follows one of these says where or why, not what.
 const QUALIFIERS: &str =
     "for in as on inside outside within everywhere except when because by via from at to";

@@ -1,8 +1,8 @@
 //! Bringing other tools' rules and decisions into the store. Their own files stay as they are.
 
 pub mod adr;
+mod gist;
 pub mod hookify;
-mod markdown;
 pub mod old_tools;
 pub mod sources;
 
@@ -15,7 +15,6 @@ use serde_json::json;
 use self::hookify::Converted;
 use self::sources::{Format, Source};
 use super::item::Item;
-use super::survey::Survey;
 use super::writer::Writer;
 use crate::store::{Project, Rule, rules_file};
 use crate::sys::json::Object;
@@ -35,26 +34,36 @@ pub fn run(project: &Project, paths: &[PathBuf], global: bool, dry_run: bool) ->
         found.extend(named);
     }
     if paths.is_empty() {
-        let layer = Writer::new(project, global, dry_run)?.layer;
-        found = sources::discover(project, &Survey::for_layer(project, &layer));
+        found = sources::discover(project);
         found.retain(|source| source.personal || !global);
     }
     let mut items = Vec::new();
     for personal in [true, false] {
         let mut writer = Writer::new(project, personal, dry_run)?;
+        let mut collections = Vec::new();
         for source in found
             .iter()
             .filter(|source| (source.personal || global) == personal)
         {
-            import(&mut writer, source)?;
+            collections.push(import(&mut writer, source)?);
         }
+        adr::import(&mut writer, collections)?;
         items.append(&mut writer.items);
     }
     Ok(items)
 }
 
-fn import(writer: &mut Writer<'_>, source: &Source) -> Result<()> {
+/// Returns the source's decision records, which are added together with those of the others.
+fn import(writer: &mut Writer<'_>, source: &Source) -> Result<Vec<adr::Record>> {
     let mut records = Vec::new();
+    if source.format == Format::Samples {
+        let records = text::count(source.files.len(), "record");
+        writer.skip(
+            &source.path,
+            format!("{records} among tests or samples; name the folder to import them"),
+        );
+        return Ok(Vec::new());
+    }
     for file in &source.files {
         let text = match text::read(file) {
             Ok(text) => text.unwrap_or_default(),
@@ -66,19 +75,13 @@ fn import(writer: &mut Writer<'_>, source: &Source) -> Result<()> {
         match source.format {
             Format::Rules => standing_rules(writer, file, &text)?,
             Format::Hookify => hookify_rule(writer, file, &text)?,
-            Format::Records if !sources::is_markdown(file) => {
-                writer.skip(file, "only Markdown records are read")
-            }
-            Format::Records => match adr::read(
-                &file.file_name().unwrap_or_default().to_string_lossy(),
-                &text,
-            ) {
-                Ok(record) => records.push((file.clone(), record)),
+            Format::Records | Format::Samples => match adr::read(file, &text) {
+                Ok(record) => records.push(record),
                 Err(why) => writer.skip(file, why),
             },
         }
     }
-    adr::import(writer, records)
+    Ok(records)
 }
 
 fn standing_rules(writer: &mut Writer<'_>, file: &Path, text: &str) -> Result<()> {

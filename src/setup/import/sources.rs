@@ -5,21 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{adr, hookify, old_tools};
-use crate::setup::survey::{self, Survey};
+use super::adr::{self, find};
+use super::{hookify, old_tools};
 use crate::store::{Project, rules_file};
 use crate::sys::{paths, text};
+use crate::tree;
 
 const RULES_FILE: &str = "hooks/inject-rules.txt";
-const RECORD_FOLDERS: [&str; 7] = [
-    "adr",
-    "adrs",
-    "decisions",
-    "decision-records",
-    "decision_records",
-    "architecture-decisions",
-    "architecture-decision-records",
-];
 /// How many of a folder's files are tried to learn whether it holds records.
 const SAMPLED_FILES: usize = 20;
 
@@ -30,6 +22,8 @@ pub enum Format {
     Hookify,
     /// Architecture decision records.
     Records,
+    /// Records among tests or samples, which are only named.
+    Samples,
 }
 
 #[derive(Debug)]
@@ -55,7 +49,7 @@ impl Source {
 }
 
 /// What lies in the usual places, and what a `cat` hook prints.
-pub fn discover(project: &Project, survey: &Survey) -> Vec<Source> {
+pub fn discover(project: &Project) -> Vec<Source> {
     let mut sources: Vec<Source> = Vec::new();
     let hooked = old_tools::printed_files(&project.root);
     let users = paths::claude_folder().map(|folder| (folder.join(RULES_FILE), true));
@@ -75,32 +69,17 @@ pub fn discover(project: &Project, survey: &Survey) -> Vec<Source> {
             .map(|file| Source::file(file, Format::Hookify)),
     );
 
-    let mut folders: BTreeSet<&str> = BTreeSet::new();
     let configured = paths::inside(&project.root, ".adr-dir")
         .ok()
         .and_then(|file| text::read(&file).ok()?);
-    folders.extend(
-        configured
-            .as_deref()
-            .map(|folder| folder.trim().trim_start_matches("./").trim_end_matches('/')),
-    );
-    for file in survey
-        .files
-        .iter()
-        .filter(|file| is_markdown(Path::new(file)))
-    {
-        let above = std::iter::successors(Some(survey::split(file).0), |folder| {
-            (!folder.is_empty()).then(|| survey::split(folder).0)
-        });
-        let is_for_records = |folder: &&str| {
-            RECORD_FOLDERS.contains(&survey::split(folder).1.to_lowercase().as_str())
-        };
-        folders.extend(above.filter(is_for_records).last());
+    let configured = configured
+        .as_deref()
+        .map(|own| own.trim().trim_start_matches("./").trim_end_matches('/'));
+    let files = Vec::from_iter(tree::files_under(&project.root, ""));
+    for (folder, files) in find::collections(&files, configured) {
+        let is_sample = find::is_sample(&folder) && Some(folder.as_str()) != configured;
+        sources.extend(records(&project.root, &folder, files, is_sample));
     }
-    let folders = folders
-        .into_iter()
-        .flat_map(|folder| paths::inside(&project.root, folder));
-    sources.extend(folders.filter_map(|folder| records_in(&folder)));
     sources
 }
 
@@ -139,7 +118,9 @@ pub fn named(project: &Project, typed: &Path) -> Result<Vec<Source>> {
         _ if hookify::is_rule_file(&path) || hookify::convert(&path, &source).is_ok() => {
             Format::Hookify
         }
-        _ if is_markdown(&path) && is_record(&path) => Format::Records,
+        _ if (is_markdown(&path) || has_extension(&path, &["rst", "adoc"])) && is_record(&path) => {
+            Format::Records
+        }
         Some(extension) if extension.eq_ignore_ascii_case("txt") => Format::Rules,
         _ if (is_markdown(&path) || path.extension().is_none()) && is_tagged() => Format::Rules,
         _ => return Ok(Vec::new()),
@@ -158,7 +139,7 @@ pub fn hookify_files(root: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-pub fn is_markdown(file: &Path) -> bool {
+fn is_markdown(file: &Path) -> bool {
     has_extension(file, &["md", "markdown", "mdx"])
 }
 
@@ -187,27 +168,40 @@ fn is_record(file: &Path) -> bool {
         return true;
     };
     !matches!(
-        adr::read("", &source.unwrap_or_default()),
+        adr::read(file, &source.unwrap_or_default()),
         Err(adr::NOT_A_RECORD)
     )
 }
 
-fn records_in(folder: &Path) -> Option<Source> {
-    let walk = ignore::WalkBuilder::new(folder)
-        .parents(false)
-        .sort_by_file_name(Ord::cmp)
-        .build();
-    let files = walk
+/// The documents in a folder that was named. Samples inside it are still passed over.
+fn records_in(folder: &Path) -> Vec<Source> {
+    let mut files =
+        Vec::from_iter(tree::files_under(folder, "").filter(|file| find::may_be_record(file)));
+    let mut samples = find::collections(&files, None);
+    samples.retain(|inner, _| find::is_sample(inner));
+    files.retain(|file| !file.starts_with('.') && !samples.values().any(|own| own.contains(file)));
+    let samples = samples
+        .into_iter()
+        .map(|(inner, files)| records(folder, &inner, files, true));
+    samples
+        .chain([records(folder, "", files, false)])
         .flatten()
-        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
-        .map(ignore::DirEntry::into_path);
-    let is_document = |file: &PathBuf| is_markdown(file) || has_extension(file, &["rst", "adoc"]);
-    let files: Vec<PathBuf> = files
-        .filter(|file| is_document(file) && adr::may_be_record(file))
-        .collect();
-    let holds_records = files.iter().take(SAMPLED_FILES).any(|file| is_record(file));
+        .collect()
+}
+
+/// `None` if none of `files`, which count from `root`, reads as a record or is named as one.
+fn records(root: &Path, folder: &str, mut files: Vec<String>, is_sample: bool) -> Option<Source> {
+    files.sort_unstable();
+    let files = Vec::from_iter(files.iter().map(|file| root.join(file)));
+    let holds_records = files.iter().any(|file| find::is_numbered(file))
+        || files.iter().take(SAMPLED_FILES).any(|file| is_record(file));
+    let format = if is_sample {
+        Format::Samples
+    } else {
+        Format::Records
+    };
     holds_records.then(|| Source {
         files,
-        ..Source::file(folder.to_owned(), Format::Records)
+        ..Source::file(root.join(folder), format)
     })
 }

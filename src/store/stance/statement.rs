@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::grammar::{Cue, Gap, Word, content_words, words_of};
 use super::phrases::{Phrase, Role, phrases_of};
 use crate::store::ecosystem::Ecosystem;
+use crate::sys::words::listed;
 
 /// A longer phrase is an idea, which the title itself already tells.
 const MAX_OPTION_WORDS: usize = 3;
@@ -103,6 +104,17 @@ impl<'a> Statement<'a> {
             .filter_map(|own| Some((doubt(own)?, own)));
         let (_, best) = rated.min_by_key(|(doubt, _)| *doubt)?;
         Some(self.span(best.words.clone()))
+    }
+
+    /// The whole of it, if it is a thing and no more: "the Jest library", "Use React Hook Form".
+    pub fn only_phrase(&self) -> Option<&'a str> {
+        let is_lead = |word: &Word<'_>| {
+            matches!(word.cue, None | Some(Cue::Use | Cue::Filler)) && !listed("a an", &word.lower)
+        };
+        match &self.phrases[..] {
+            [phrase] if self.words.iter().all(is_lead) => Some(self.span(phrase.words.clone())),
+            _ => None,
+        }
     }
 
     /// The options that it rules out, as a `rejected` list has them.

@@ -191,12 +191,7 @@ fn uses_in_the_tree_are_counted_for_one_decision() {
     sandbox.write(".gitignore", "dist\n");
     let store = store_of(&sandbox);
 
-    let uses = precept::guard::uses_in_tree(
-        &store.project,
-        &store.decisions()[0],
-        std::time::Duration::MAX,
-    )
-    .0;
+    let uses = precept::guard::uses_in_tree(&store.project, &[&store.decisions()[0]], None).0;
 
     let places: Vec<(&str, usize)> = uses
         .iter()

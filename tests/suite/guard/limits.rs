@@ -132,7 +132,7 @@ fn any_rejected_text_compiles() {
             ..Decision::default()
         };
         prop_assert!(
-            precept::guard::uses_in_tree(&project, &decision, std::time::Duration::MAX)
+            precept::guard::uses_in_tree(&project, &[&decision], None)
                 .0
                 .iter()
                 .all(|used| used.line == 1)

@@ -168,8 +168,8 @@ fn existing_uses_of_a_rejected_option_are_counted() {
     ));
     let (uses, complete) = precept::guard::uses_in_tree(
         &store.project,
-        &store.decisions()[0],
-        std::time::Duration::ZERO,
+        &[&store.decisions()[0]],
+        Some(std::time::Duration::ZERO),
     );
     assert!(uses.is_empty() && !complete);
 }

@@ -1,118 +1,140 @@
 //! Architecture decision records become decisions that point back at their files.
 
 mod document;
+mod enforcing;
+pub mod find;
+mod labels;
+mod links;
 mod options;
 mod record;
 mod status;
 
-use std::path::{Path, PathBuf};
-
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 pub use self::record::{NOT_A_RECORD, Record, read};
+use crate::guard::Reading;
+use crate::ledger::report::no_longer_rejected;
 use crate::setup::item::Kind;
 use crate::setup::writer::Writer;
-use crate::store::Status;
+use crate::store::decision::id;
+use crate::store::{Decision, Status};
 
-const NOT_RECORDS: [&str; 6] = [
-    "readme",
-    "index",
-    "_index",
-    "contributing",
-    "toc",
-    "summary",
-];
-
-/// Whether a file in an ADR folder is worth reading. The log keeps its quarterly archives there too.
-pub fn may_be_record(file: &Path) -> bool {
-    let stem = stem(file);
-    let is_template = stem.trim_end_matches(['-', '_']).ends_with("template") && {
-        let words = options::words(&stem);
-        words
-            .iter()
-            .filter(|word| word.chars().any(char::is_alphabetic) && *word != "adr")
-            .count()
-            <= 2
-    };
-    let is_archive = stem
-        .split_once("-q")
-        .is_some_and(|(year, quarter)| year.len() == 4 && quarter.len() == 1);
-    !NOT_RECORDS.contains(&stem.as_str()) && !is_template && !is_archive
-}
-
-/// Adds the `records` of one folder, each with its file, and links the superseded ones.
-pub fn import(writer: &mut Writer<'_>, mut records: Vec<(PathBuf, Record)>) -> Result<()> {
-    let mut titles: FxHashMap<String, usize> = FxHashMap::default();
-    let mut ids = Vec::new();
-    // The latest record on a subject keeps the plain title.
-    for (file, record) in records.iter_mut().rev() {
-        let seen = titles
-            .entry(record.decision.title.to_lowercase())
-            .or_default();
-        *seen += 1;
-        if *seen > 1 {
-            record.decision.title += &format!(" ({})", stem(file));
+/// Adds the records of each collection, and links the superseded ones.
+pub fn import(writer: &mut Writer<'_>, collections: Vec<Vec<Record>>) -> Result<()> {
+    let (mut records, mut successions) = (Vec::new(), Vec::new());
+    for collection in collections {
+        let start = records.len();
+        let pairs = links::successions(&collection).into_iter();
+        successions.extend(pairs.map(|(old, new)| (start + old, start + new)));
+        records.extend(collection);
+    }
+    if records.is_empty() {
+        return Ok(());
+    }
+    for &(old, _) in &successions {
+        records[old].decision.status = Status::Superseded;
+    }
+    tell_titles_apart(&mut records);
+    enforcing::spare_what_is_in_use(&mut records, writer.decisions(), writer.project);
+    let drafts = Vec::from_iter(records.iter().map(|record| record.decision.clone()));
+    for &(old, new) in &successions {
+        let lapsed = no_longer_rejected(&drafts[old], Some(&drafts[new]), &drafts).join(", ");
+        let note = format!("no longer rejected: {lapsed}");
+        if !lapsed.is_empty() && !records[old].notes.contains(&note) {
+            records[old].notes.push(note);
         }
     }
-    for (file, record) in &records {
-        let pointer = format!("[see → {}]", writer.project.display(file));
-        let mut draft = record.decision.clone();
-        draft.reason = format!("{} {pointer}", draft.reason);
-        let known = writer
-            .decisions()
-            .iter()
-            .find(|known| known.reason.contains(&pointer));
-        let Some(known) = known.cloned() else {
-            ids.push(writer.add_decision(draft, record.doubt)?);
-            continue;
-        };
-        let command = match draft.status {
-            status if status == known.status => None,
-            Status::Active => Some("accept"),
-            Status::Superseded => Some("supersede"),
-            Status::Proposed => None,
-        };
-        let note = command.map(|command| {
-            format!(
-                "the record is {}; to follow it, run `precept decide:{command} {}`",
-                draft.status.name(),
-                known.id
-            )
-        });
-        writer.keep(Kind::Decision, &known.title, &known.file, note);
-        ids.push(Some(known.id));
-    }
-    let stems: Vec<String> = records.iter().map(|(file, _)| stem(file)).collect();
-    for (index, (_, record)) in records.iter().enumerate() {
-        if record.decision.status == Status::Superseded
-            && let Some(by) = successor(&stems, &record.successor).filter(|by| *by != index)
-            && let (Some(old), Some(new)) = (&ids[index], &ids[by])
-        {
+    let ids = records.iter().map(|record| add(writer, record));
+    let ids: Vec<Option<String>> = ids.collect::<Result<_>>()?;
+    for (old, new) in successions {
+        if let (Some(old), Some(new)) = (&ids[old], &ids[new]) {
             writer.link_successor(old, new)?;
         }
     }
     Ok(())
 }
 
-/// The record that `mention` names, by its file or else by its number.
-fn successor(stems: &[String], mention: &str) -> Option<usize> {
-    let number = |text: &str| {
-        let mut runs = text.split(|own: char| !own.is_ascii_digit());
-        runs.find(|run| !run.is_empty())?.parse::<u64>().ok()
-    };
-    let by_file = stems
-        .iter()
-        .position(|stem| mention.contains(&format!("{stem}.md")));
-    by_file.or_else(|| {
-        let wanted = number(mention)?;
-        stems.iter().position(|stem| number(stem) == Some(wanted))
-    })
+/// Of the records on one subject, the latest that stands keeps the plain title.
+fn tell_titles_apart(records: &mut [Record]) {
+    let mut latest = Vec::from_iter(records.iter_mut().rev());
+    latest.sort_by_key(|record| !record.decision.is_active());
+    let mut seen = FxHashSet::default();
+    for record in latest {
+        if !seen.insert(record.decision.title.to_lowercase()) {
+            record.decision.title += &format!(" ({})", links::stem(&record.file));
+        }
+    }
 }
 
-fn stem(file: &Path) -> String {
-    file.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+/// Returns the decision's id, unless this is a dry run.
+fn add(writer: &mut Writer<'_>, record: &Record) -> Result<Option<String>> {
+    let source = writer.project.display(&record.file);
+    let mut known = writer.decisions().iter();
+    if let Some(known) = known
+        .find(|own| own.source_file() == Some(&source))
+        .cloned()
+    {
+        writer.keep(
+            Kind::Decision,
+            &known.title,
+            &known.file,
+            advice(&known, &record.decision),
+        );
+        return Ok(Some(known.id));
+    }
+    let draft = Decision {
+        reason: format!("{} [see → {source}]", record.decision.reason),
+        source: Some(source.clone()),
+        ..record.decision.clone()
+    };
+    let standing = match (draft.status, &record.status) {
+        (Status::Proposed, Some(said)) => {
+            Some(format!("proposed: the status of {source} is \"{said}\""))
+        }
+        (Status::Superseded, _) => Some("as superseded".to_owned()),
+        _ => Some(guarded(&draft).join(", "))
+            .filter(|own| !own.is_empty())
+            .map(|own| format!("stops {own}")),
+    };
+    let notes = Vec::from_iter(standing.into_iter().chain(record.notes.iter().cloned()));
+    writer.add_decision(
+        draft,
+        Some(notes.join("; ").as_str()).filter(|own| !own.is_empty()),
+    )
+}
+
+fn guarded(decision: &Decision) -> Vec<String> {
+    let options = Reading::of(decision, &[]).options.into_iter();
+    options
+        .filter(|own| !own.watched_as.is_empty())
+        .map(|own| own.option)
+        .collect()
+}
+
+/// What to run so that a decision from an earlier import follows its record.
+fn advice(known: &Decision, read: &Decision) -> Option<String> {
+    let id = id::for_shell(&known.id);
+    let command = match read.status {
+        status if status == known.status => None,
+        Status::Active => Some("accept"),
+        Status::Superseded => Some("supersede"),
+        Status::Proposed => None,
+    };
+    if let Some(command) = command {
+        let status = read.status.name();
+        return Some(format!(
+            "the record is {status}; to follow it, run `precept decide:{command} {id}`"
+        ));
+    }
+    // Imports that stored no `source` enforced every option.
+    let mut unfit = guarded(known);
+    let fit = guarded(read);
+    unfit.retain(|option| {
+        known.source.is_none() && known.is_active() && !fit.iter().any(|own| option.ends_with(own))
+    });
+    let options = shlex::try_quote(&unfit.join(",")).ok()?.into_owned();
+    (!unfit.is_empty()).then(|| {
+        format!("it stops what is no package, or is in use; run `precept decide:edit {id} --add --remind-only {options}`")
+    })
 }

@@ -5,7 +5,9 @@
 use once_cell::sync::Lazy;
 use regex::Regex;
 
-use crate::setup::import::markdown::{self, Block, CELL, Kind};
+use crate::markdown::{CELL, Kind, Passage};
+use crate::sys::text::one_line;
+use crate::sys::words::listed;
 
 const MAX_OPTIONS: usize = 30;
 const MAX_NAME_CHARS: usize = 100;
@@ -13,24 +15,7 @@ const MAX_NAME_CHARS: usize = 100;
 const LIKENESS: f64 = 0.5;
 
 /// How a heading or an item starts when it discusses the options and is not one.
-const REMARKS: [&str; 16] = [
-    "pros",
-    "cons",
-    "good",
-    "bad",
-    "chosen",
-    "rejected",
-    "comparison",
-    "summary",
-    "conclusion",
-    "why",
-    "how",
-    "where",
-    "when",
-    "none",
-    "n",
-    "tbd",
-];
+const REMARKS: &str = "pros cons good bad chosen rejected comparison summary conclusion why how where when none n tbd";
 
 pub const FILLER: [&str; 8] = ["use", "using", "only", "plain", "the", "a", "an", "just"];
 
@@ -58,8 +43,8 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn stated_in(block: &Block) -> Option<Self> {
-        let line = block.line();
+    pub fn stated_in(passage: &Passage) -> Option<Self> {
+        let line = passage.plain();
         let parts = CHOSEN.as_ref()?.captures(&line)?;
         let part = |index| parts.get(index).map_or("", |part| part.as_str());
         let option = part(1).trim_end_matches([',', '.', ' ']);
@@ -74,48 +59,58 @@ pub struct Considered {
     /// The "2" of "Option 2: Redis".
     number: Option<String>,
     pub name: String,
+    /// With what is said of it on its line.
+    words: Vec<String>,
     marked_as_chosen: bool,
 }
 
 /// The options that a section lists, as its headings, or else its items, rows or bold leads.
-pub fn listed_in(section: &[Block]) -> Vec<Considered> {
-    let level = |block: &Block| match block.kind {
+pub fn listed_in(section: &[Passage]) -> Vec<Considered> {
+    let level = |passage: &Passage| match passage.kind {
         Kind::Heading(level) => Some(level),
         _ => None,
     };
     let top = section.iter().filter_map(level).min();
-    let before_headings = section.iter().take_while(|block| level(block).is_none());
-    let items: Vec<&Block> = before_headings
-        .filter(|block| block.is_top_item())
+    let before_headings = section
+        .iter()
+        .take_while(|passage| level(passage).is_none());
+    let items: Vec<&Passage> = before_headings
+        .filter(|passage| passage.is_top_item())
         .collect();
     let those =
-        |test: &dyn Fn(&Block) -> bool| section.iter().filter(|block| test(block)).collect();
-    let leads: Vec<&Block> = those(&|block| block.kind == Kind::Paragraph && block.lead.is_some());
-    let forms: [Vec<&Block>; 4] = [
+        |test: &dyn Fn(&Passage) -> bool| section.iter().filter(|passage| test(passage)).collect();
+    let leads: Vec<&Passage> = those(&|passage| {
+        passage.kind == Kind::Paragraph && passage.depth == 0 && passage.bold_start.is_some()
+    });
+    let forms: [Vec<&Passage>; 4] = [
         if leads.is_empty() { items } else { Vec::new() },
-        those(&|block| top.is_some() && level(block) == top),
-        those(&|block| block.kind == Kind::Row { header: false }),
+        those(&|passage| top.is_some() && level(passage) == top),
+        those(&|passage| passage.kind == Kind::Row && !passage.is_header),
         leads,
     ];
-    let blocks = forms.into_iter().find(|blocks| !blocks.is_empty());
-    let blocks = blocks.into_iter().flatten().take(MAX_OPTIONS);
-    blocks.filter_map(considered).collect()
+    let passages = forms.into_iter().find(|passages| !passages.is_empty());
+    let passages = passages.into_iter().flatten().take(MAX_OPTIONS);
+    passages.filter_map(considered).collect()
 }
 
-fn considered(block: &Block) -> Option<Considered> {
-    let first_cell = markdown::one_line(block.text.split(CELL).next()?);
+fn considered(passage: &Passage) -> Option<Considered> {
+    let first_cell = one_line(passage.text.split(CELL).next()?);
     let (number, whole) = without_number(&first_cell);
-    let lead = block.lead.as_deref().map(|lead| without_number(lead).1);
+    let lead = passage
+        .bold_start
+        .as_deref()
+        .map(|lead| without_number(lead).1);
     let name = lead.filter(|lead| !lead.is_empty()).unwrap_or(whole);
     let cuts = [": ", " - ", " — ", " – ", " (", ". ", "; "];
     let end = cuts.iter().filter_map(|cut| name.find(cut)).min();
     let name = name[..end.unwrap_or(name.len())].trim_end_matches([':', '.', ',', ' ']);
     let is_remark = words(name)
         .first()
-        .is_none_or(|first| REMARKS.contains(&first.as_str()));
+        .is_none_or(|first| listed(REMARKS, first));
     (!is_remark && name.chars().count() <= MAX_NAME_CHARS).then(|| Considered {
         number,
         name: unquoted(name),
+        words: words(whole),
         marked_as_chosen: MARKED
             .as_ref()
             .is_some_and(|mark| mark.is_match(&first_cell)),
@@ -167,12 +162,20 @@ pub fn chosen<'a>(options: &'a [Considered], choice: &str) -> Option<&'a Conside
         best.filter(|(likeness, _)| *likeness >= LIKENESS)
             .map(|(_, option)| option)
     };
+    // "mtime polling" of "Compare the times on each call (mtime polling)".
+    let by_words = || {
+        let mut holders = options
+            .iter()
+            .filter(|option| is_within(choice, &option.words));
+        holders.next().filter(|_| holders.next().is_none())
+    };
     let marked = || options.iter().find(|option| option.marked_as_chosen);
     options
         .iter()
         .find(by_number)
         .or_else(by_name)
         .or_else(marked)
+        .or_else(by_words)
         .or_else(by_likeness)
 }
 

@@ -1,61 +1,33 @@
 //! One ADR, in MADR or Nygard form, as a decision.
 
+use std::path::{Path, PathBuf};
+
 use chrono::{Datelike, NaiveDate};
 use once_cell::sync::Lazy;
 use regex::Regex;
 
-use super::document::Document;
+use super::document::{self, Document};
+use super::labels::{self, Labels};
+use super::links;
 use super::options::{self, Choice};
-use super::status;
-use crate::setup::import::markdown::{self, Block, Kind};
+use super::status::{Stage, Standing};
+use crate::guard::package_named_by;
+use crate::markdown::{Kind, Passage};
+use crate::setup::import::gist::{opening, running_text};
+use crate::store::stance::Statement;
 use crate::store::{Decision, Status};
+use crate::sys::glob;
 
-pub const NOT_A_RECORD: &str = "it has neither a decision nor a status";
+pub const NOT_A_RECORD: &str =
+    "it has neither a decision nor a status under a heading that is known";
 /// The longest record that is read.
 const MAX_BYTES: usize = 1 << 20;
-const STATUS: [&str; 4] = ["status", "state", "状態", "ステータス"];
-const DECISION: [&str; 8] = [
-    "decision outcome",
-    "decision",
-    "decisions",
-    "the decision",
-    "outcome",
-    "proposal",
-    "what",
-    "決定",
-];
-const DATED: [&str; 3] = ["date", "created", "日付"];
-const RATIONALE: [&str; 5] = ["rationale", "justification", "reasoning", "why", "根拠"];
-const CONTEXT: [&str; 6] = [
-    "context and problem statement",
-    "context",
-    "problem statement",
-    "problem",
-    "background",
-    "コンテキスト",
-];
-/// Lists that hold the chosen option too.
-const CONSIDERED: [&str; 5] = [
-    "considered options",
-    "options considered",
-    "options",
-    "pros and cons of the options",
-    "検討した選択肢",
-];
-const ALTERNATIVES: [&str; 7] = [
-    "rejected alternatives",
-    "rejected options",
-    "alternatives rejected",
-    "alternatives considered",
-    "considered alternatives",
-    "alternatives",
-    "却下した代替案",
-];
 /// A decision is sent whole, so it carries the gist and points at the record for the rest.
 const GIST_CHARS: usize = 300;
 const FIRST_YEAR: i32 = 1970;
 const TITLE_CHARS: usize = 160;
 const MAX_TAGS: usize = 20;
+const MAX_GLOBS: usize = 100;
 
 static NUMBERING: Lazy<Option<Regex>> = Lazy::new(|| {
     Regex::new(r"(?i)^\[?(?:architectur(?:e|al) decision record\b[\s#0-9]*|(?:\w+-)*adr(?:[\s#_-]*(?:[a-z]+-)?[0-9]+|\s*[:—–-]\s)|[0-9]+(?:\s*[.:)—–-]\s|\])|0[0-9]+\b|[0-9]{8}\b)[\]\s.:—–-]*").ok()
@@ -65,45 +37,64 @@ static DATE: Lazy<Option<Regex>> = Lazy::new(|| {
 });
 
 pub struct Record {
+    pub file: PathBuf,
     pub decision: Decision,
-    /// The text that names the record which replaced this one.
-    pub successor: String,
-    /// What was not understood.
-    pub doubt: Option<&'static str>,
+    /// Its status as it is written.
+    pub status: Option<String>,
+    /// See `Standing`.
+    pub predecessors: Vec<String>,
+    pub successors: Vec<String>,
+    /// What the user should know of how it was read.
+    pub notes: Vec<String>,
 }
 
-/// The record in `source`, the text of a file called `name`, or why there is none.
-pub fn read(name: &str, source: &str) -> Result<Record, &'static str> {
+/// The record in `source`, the text of `file`, or why there is none.
+pub fn read(file: &Path, source: &str) -> Result<Record, &'static str> {
     if source.len() > MAX_BYTES {
         return Err("it is over the limit of 1 MiB");
     }
-    let document = Document::parse(source);
-    let outcome = own_text(document.section(&DECISION));
-    let written_status = document.field(&STATUS);
-    if outcome.is_empty() && written_status.is_none() {
+    let converted = document::as_markdown(&file.to_string_lossy(), source);
+    let document = Document::parse(converted.as_deref().unwrap_or(source));
+    let outcome = own_text(document.section(labels::DECISION));
+    if outcome.is_empty() && document.field(labels::STATUS).is_empty() {
         return Err(NOT_A_RECORD);
     }
-    let status = match &written_status {
-        Some(written) => status::of(written).ok_or("the proposal was rejected")?,
-        None => Status::Active,
+    let name = links::stem(file);
+    let folder = file
+        .parent()
+        .and_then(Path::file_name)
+        .unwrap_or_default()
+        .to_string_lossy();
+    let title = document.title().unwrap_or_default();
+    let remark = title
+        .split(['(', '['])
+        .skip(1)
+        .filter_map(|own| own.split([')', ']']).next())
+        .last();
+    let standing = Standing::of(&document, [remark.unwrap_or_default(), &folder]);
+    let status = match (standing.stage, &standing.said) {
+        (Some(Stage::Refused), _) => return Err("the proposal was rejected"),
+        (Some(Stage::Ended), _) => Status::Superseded,
+        (Some(Stage::Accepted), _) | (None, None) => Status::Active,
+        (Some(Stage::Open) | None, _) => Status::Proposed,
     };
-    let subject = subject(&document, name).ok_or("it has no title")?;
+    let subject = subject(&title, &name).ok_or("it has no title")?;
     let choice = outcome
         .iter()
         .enumerate()
-        .find_map(|(index, block)| Some((Choice::stated_in(block)?, &outcome[index + 1..])));
+        .find_map(|(index, passage)| Some((Choice::stated_in(passage)?, &outcome[index + 1..])));
     let gist = match &choice {
-        Some((choice, _)) => markdown::opening(&choice.option, GIST_CHARS),
-        None => markdown::opening(&markdown::running_text(outcome.iter().copied()), GIST_CHARS),
+        Some((choice, _)) => opening(&choice.option, GIST_CHARS),
+        None => opening(&running_text(outcome.iter().copied()), GIST_CHARS),
     };
     let said = match choice {
         Some(_) => gist.clone(),
         None => format!("{} {}", affirmed(&subject), affirmed(&gist)),
     };
-    let considered = options::listed_in(document.section(&CONSIDERED));
+    let considered = options::listed_in(document.section(labels::CONSIDERED));
     let chosen = options::chosen(&considered, &said);
     let mut rejected = options::rejected(
-        &options::listed_in(document.section(&ALTERNATIVES)),
+        &options::listed_in(document.section(labels::ALTERNATIVES)),
         None,
         &said,
     );
@@ -119,20 +110,41 @@ pub fn read(name: &str, source: &str) -> Result<Record, &'static str> {
         true => format!("{}: {gist}", subject.trim_end_matches(['?', '.'])),
         false => subject,
     };
-    let title = markdown::opening(&title, TITLE_CHARS);
+    let title = opening(&title, TITLE_CHARS);
     let says_more = !gist.is_empty() && !options::is_within(gist, &options::words(&title));
+    let is_unclear = considered.len() > 1 && chosen.is_none() && rejected.is_empty();
+    if rejected.is_empty() {
+        rejected = Statement::of(&title).rejected();
+    }
+    let mut remind_only = Vec::new();
+    for option in &mut rejected {
+        match package_named_by(option, document.prose()) {
+            Some(name) => *option = name,
+            None => remind_only.push(option.clone()),
+        }
+    }
     let dates = [
-        document.field(&DATED),
-        written_status,
-        Some(name.to_owned()),
+        document.field(labels::DATE),
+        document.field(labels::STATUS),
+        vec![name],
     ];
+    let globs = document
+        .listed("files")
+        .into_iter()
+        .flat_map(|list| glob::split_list(&list));
     Ok(Record {
+        file: file.to_owned(),
         decision: Decision {
             title,
+            remind_only,
             rejected,
             reason: reason(&document, choice.as_ref()),
             constraints: says_more.then(|| gist.to_owned()).into_iter().collect(),
             tags: tags(&document),
+            paths: globs
+                .filter(|own| glob::validate(own).is_ok())
+                .take(MAX_GLOBS)
+                .collect(),
             date: dates
                 .iter()
                 .flatten()
@@ -141,14 +153,19 @@ pub fn read(name: &str, source: &str) -> Result<Record, &'static str> {
             status,
             ..Decision::default()
         },
-        successor: successor_line(source),
-        doubt: (considered.len() > 1 && chosen.is_none())
-            .then_some("it is not clear which option was chosen, so none is marked rejected"),
+        status: standing.said,
+        predecessors: standing.predecessors,
+        successors: standing.successors,
+        notes: Vec::from_iter(
+            is_unclear.then(|| {
+                "it is not clear which option was chosen, so none is marked rejected".into()
+            }),
+        ),
     })
 }
 
 /// The title without its number; or the file's name, if the title is still the template's.
-fn subject(document: &Document, name: &str) -> Option<String> {
+fn subject(title: &str, name: &str) -> Option<String> {
     let is_filled_in = |title: &String| {
         let lower = title.to_lowercase();
         !title.is_empty()
@@ -156,14 +173,8 @@ fn subject(document: &Document, name: &str) -> Option<String> {
                 .trim_end_matches(" template")
                 .ends_with("decision record")
     };
-    let named = || {
-        name.rsplit_once('.')
-            .map(|(stem, _)| unnumbered(stem).replace(['-', '_'], " "))
-    };
-    let titled = document
-        .title()
-        .map(|title| unnumbered(&options::unquoted(&title)));
-    titled
+    let named = || Some(unnumbered(name).replace(['-', '_'], " "));
+    Some(unnumbered(&options::unquoted(title)))
         .filter(is_filled_in)
         .or_else(named)
         .filter(|subject| subject.contains(char::is_alphabetic))
@@ -190,25 +201,25 @@ fn tells_choice(title: &str, choice: &str, rejected: &[String]) -> bool {
             .any(|other| options::is_within(other, &said))
 }
 
-/// `choice` comes with the blocks that follow it.
-fn reason(document: &Document, choice: Option<&(Choice, &[&Block])>) -> String {
+/// `choice` comes with the passages that follow it.
+fn reason(document: &Document<'_>, choice: Option<&(Choice, &[&Passage])>) -> String {
     let because = choice.map(|(choice, following)| match choice.because.as_str() {
-        "" => markdown::running_text(
+        "" => running_text(
             following
                 .iter()
                 .copied()
-                .take_while(|block| block.is_top_item()),
+                .take_while(|passage| passage.is_top_item()),
         ),
         templates if templates.contains("comes out be") => String::new(),
         because => because.to_owned(),
     });
-    let prose = |names: &[&str]| markdown::running_text(own_text(document.section(names)));
+    let prose = |names: Labels| running_text(own_text(document.section(names)));
     let reasons = [
         because.unwrap_or_default(),
-        prose(&RATIONALE),
-        prose(&CONTEXT),
+        prose(labels::RATIONALE),
+        prose(labels::CONTEXT),
     ];
-    markdown::opening(
+    opening(
         &reasons
             .into_iter()
             .find(|reason| !reason.is_empty())
@@ -217,23 +228,30 @@ fn reason(document: &Document, choice: Option<&(Choice, &[&Block])>) -> String {
     )
 }
 
-fn tags(document: &Document) -> Vec<String> {
-    let listed = document.field(&["tags"]).unwrap_or_default();
+fn tags(document: &Document<'_>) -> Vec<String> {
+    let listed = document
+        .field(labels::TAGS)
+        .into_iter()
+        .next()
+        .unwrap_or_default();
     let tags = listed
         .split([',', '[', ']', '"'])
         .map(str::trim)
         .filter(|tag| !tag.is_empty());
     tags.take(MAX_TAGS)
-        .map(|tag| markdown::opening(tag, TITLE_CHARS))
+        .map(|tag| opening(tag, TITLE_CHARS))
         .collect()
 }
 
 /// A section's own paragraphs and items; or, if it has none, those under its subheadings.
-fn own_text(section: &[Block]) -> Vec<&Block> {
-    let blocks = section.iter().skip_while(|block| !block.is_prose());
-    let own = blocks.take_while(|block| !matches!(block.kind, Kind::Heading(_)));
-    let is_reference = |block: &Block| block.text.to_lowercase().starts_with("technical story");
-    own.filter(|block| block.is_prose() && !is_reference(block))
+fn own_text(section: &[Passage]) -> Vec<&Passage> {
+    let is_prose =
+        |own: &Passage| own.kind == Kind::Paragraph && own.depth == 0 || own.is_top_item();
+    let passages = section.iter().skip_while(|passage| !is_prose(passage));
+    let own = passages.take_while(|passage| !matches!(passage.kind, Kind::Heading(_)));
+    let is_reference =
+        |passage: &Passage| passage.text.to_lowercase().starts_with("technical story");
+    own.filter(|passage| is_prose(passage) && !is_reference(passage))
         .collect()
 }
 
@@ -271,22 +289,4 @@ fn date_in(text: &str) -> Option<String> {
         })
     };
     numeric().or_else(worded).map(|date| date.to_string())
-}
-
-/// As written, since the link's target names the record better than its text does.
-fn successor_line(source: &str) -> String {
-    let phrases = [
-        "superseded by",
-        "superceded by",
-        "superseded-by",
-        "superseded_by",
-        "replaced by",
-    ];
-    let rest = source.lines().find_map(|line| {
-        let line = line.to_lowercase();
-        phrases
-            .iter()
-            .find_map(|phrase| Some(line.split_once(phrase)?.1.to_owned()))
-    });
-    markdown::opening(&rest.unwrap_or_default(), 1000)
 }

@@ -8,8 +8,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use self::condition::{Condition, Unfit};
-use super::markdown;
-use crate::markdown::FrontMatter;
+use super::gist;
+use crate::markdown::{FrontMatter, Outline};
 use crate::store::rule::{Check, Clause, Key};
 use crate::store::{Enforce, Rule};
 use crate::sys::files;
@@ -127,10 +127,10 @@ pub fn convert(file: &Path, source: &str) -> Result<Converted, Unfit> {
 
 /// The start of a long message, and where the rest is.
 fn why(file: &Path, message: &str) -> String {
-    let text = markdown::running_text(&markdown::blocks(message));
+    let text = gist::running_text(&Outline::of(message).passages);
     let text = text
         .trim_start_matches(|emoji: char| !emoji.is_alphanumeric() && !emoji.is_ascii_graphic());
-    match markdown::opening(text, WHY_CHARS) {
+    match gist::opening(text, WHY_CHARS) {
         whole if whole == text && !message.contains("```") => whole,
         start => format!(
             "{start} [see → {}]",

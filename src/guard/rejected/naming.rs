@@ -1,0 +1,62 @@
+//! Tells the name of a package or a tool from an idea, in an option that nobody wrote for the guard.
+
+use super::known::{self, LANGUAGES};
+use super::name::{Name, Reach};
+use super::typed::VENDORS;
+use crate::store::ecosystem::Ecosystem;
+use crate::store::stance::{Statement, is_name_like};
+use crate::sys::words::{has_word, is_capitalised, listed, squeeze};
+
+const MAX_WORDS: usize = 3;
+
+/// "Jest" of "Use the Jest library", if `option` is one name or a choice between names. `prose` is
+/// the text that it stands in, without code and links.
+pub fn package_named_by(option: &str, prose: &str) -> Option<String> {
+    let name = |own: &str| {
+        let name = Statement::of(own).only_phrase()?;
+        // A common word is written in lower case somewhere. A package may be, but not after "Use".
+        let is_common = name.chars().all(char::is_alphabetic)
+            && !is_name_like(name.get(1..)?)
+            && (is_capitalised(name) || name != own)
+            && has_word(prose, &name.to_lowercase());
+        let is_language = Ecosystem::named(name).is_some();
+        (!is_language && (is_known(name) || !is_common && has_shape(name))).then(|| name.to_owned())
+    };
+    let names = option.split(" or ").flat_map(|own| own.split(" / "));
+    Some(names.map(name).collect::<Option<Vec<_>>>()?.join(" or "))
+}
+
+fn is_known(name: &str) -> bool {
+    let entry = || known::entry(&squeeze(name)).is_some_and(known::Entry::is_package);
+    !name.contains(['(', '+']) && (known::is_library(name) || entry())
+}
+
+fn has_shape(name: &str) -> bool {
+    let words = Vec::from_iter(name.split(' '));
+    let is_spelt_so = name
+        .chars()
+        .all(|own| own.is_ascii_alphanumeric() || " -_./:@".contains(own));
+    // `java.nio.file.WatchService` and `user.home` are code; `socket.io` and `org.a:b` are packages.
+    let is_code = !name.contains([':', '/']) && name.split('.').skip(1).any(|part| part.len() > 3);
+    let is_product = match words[..] {
+        [word] => {
+            let is_plain = !is_name_like(word.get(1..).unwrap_or_default());
+            let is_plural =
+                is_plain && word.ends_with('s') && !word.ends_with("is") && !word.ends_with("js");
+            let is_adjective = is_capitalised(word) && word.contains('-');
+            Name::new(word).reach != Reach::Near && !is_plural && !is_adjective
+        }
+        // "Apache FreeMarker" and "React Query", but not "Event Sourcing".
+        _ => {
+            let maker = squeeze(words[0]);
+            let is_version =
+                words.len() == 2 && words[1].parse::<f32>().is_ok() && has_shape(words[0]);
+            let has_maker = listed(VENDORS, &maker) || LANGUAGES.contains_key(maker.as_str());
+            is_version
+                || has_maker
+                    && words.len() <= MAX_WORDS
+                    && words.iter().all(|word| is_name_like(word))
+        }
+    };
+    is_spelt_so && !is_code && is_product
+}
