@@ -27,6 +27,11 @@ impl Document<'_> {
         stock::is_directive(self, sentence)
     }
 
+    /// The line that asks for something which `rule` forbids.
+    pub fn line_against(&self, rule: &Rule) -> Option<usize> {
+        stock::line_against(self, rule)
+    }
+
     /// A rule for each directive in a stock form. `name` is the file's, as people should see it.
     pub fn rules(&self, name: &str, surroundings: Surroundings) -> Vec<Rule> {
         let mut rules: Vec<Rule> = Vec::new();

@@ -44,6 +44,8 @@ impl Pin {
 pub struct Facts<'a> {
     pub found: Vec<Fact>,
     pub pins: Vec<Pin>,
+    /// The dependencies among `found` that only an extra or a feature brings in.
+    pub optional: Vec<String>,
     /// The name that the manifest gives its own package.
     pub own_name: Option<String>,
     pub own_version: Option<String>,
@@ -58,6 +60,7 @@ impl<'a> Facts<'a> {
         Self {
             found: Vec::new(),
             pins: Vec::new(),
+            optional: Vec::new(),
             own_name: None,
             own_version: None,
             scripts: Vec::new(),

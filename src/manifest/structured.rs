@@ -23,6 +23,9 @@ fn npm_entry(entry: &Entry, facts: &mut Facts) {
         .path
         .strip_prefix(&["workspaces"])
         .unwrap_or(entry.path);
+    if let ["optionalDependencies", name] | ["peerDependenciesMeta", name, "optional"] = path {
+        facts.optional.push((*name).to_owned());
+    }
     match (path, entry.value) {
         (
             [
@@ -125,6 +128,7 @@ pub fn cargo(text: &str, facts: &mut Facts) -> Parsed {
         }
         match (inside, entry.value) {
             ([name], _) => facts.dependency(Rust, name, entry.line),
+            ([name, "optional"], _) => facts.optional.push((*name).to_owned()),
             ([_, "package"], Some(name)) => facts.dependency(Rust, name, entry.line),
             ([_, "features", ITEM], Some(feature)) => facts.feature(feature, entry.line),
             ([], Some(enabled)) => enabled
@@ -147,7 +151,14 @@ pub fn pyproject(text: &str, facts: &mut Facts) -> Parsed {
     entries::toml(text, &mut |entry| match (entry.path, entry.value) {
         ([lists @ .., ITEM], Some(requirement)) if lists.iter().rev().take(2).any(is_list) => {
             facts.requirement(requirement, entry.line);
+            // Projects also keep their own tools in extras.
+            if matches!(lists, [.., "optional-dependencies", extra] if !["dev", "test", "tests"].contains(extra))
+            {
+                let name = super::installs::package_name(Python, requirement);
+                facts.optional.push(name.to_owned());
+            }
         }
+        ([.., "dependencies", name, "optional"], _) => facts.optional.push((*name).to_owned()),
         (["project", "requires-python"], Some(version)) => facts.pin("python", version, Exact),
         (["project", key] | ["tool", "poetry", key], Some(value)) => facts.own(key, value),
         ([.., "dependencies" | "dev-dependencies", name, "version"], Some(version)) => {

@@ -9,6 +9,7 @@ use super::pack::{self, Pack, Placing};
 use super::proposals;
 use super::survey::Survey;
 use super::writer::Writer;
+use crate::guard::sight;
 use crate::store::{DOMAINS, Project};
 
 const GIT_PACK: &str = "git";
@@ -41,6 +42,8 @@ pub struct Report {
     pub unreadable: Vec<String>,
     /// What `import` would take in.
     pub importable: Vec<String>,
+    /// What `adopt` would offer.
+    pub open_directives: usize,
 }
 
 pub fn run(project: &Project, options: Options) -> Result<Report> {
@@ -102,6 +105,11 @@ pub fn run(project: &Project, options: Options) -> Result<Report> {
         dry_run: options.dry_run,
         existed,
         stacks,
+        open_directives: if is_users {
+            0
+        } else {
+            sight::count_open(&writer.store)
+        },
         items: writer.items,
         importable: sources
             .iter()

@@ -225,7 +225,7 @@ impl Pack {
                 }
             }
         }
-        writer.add_rules(&self.rules)?;
+        writer.add_rules_that_fit(&self.rules)?;
         for (name, text) in &self.commands {
             writer.add_command(name, text)?;
         }

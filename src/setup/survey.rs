@@ -17,7 +17,7 @@ use crate::tree::Tree;
 pub struct Survey {
     /// The project's own files, without fixtures, samples and copied code.
     pub files: Vec<String>,
-    /// Each dependency, and each tool that a manifest sets up, with the manifests that name it.
+    /// Each dependency that is not optional, and each tool that a manifest sets up, with the manifests that name it.
     packages: BTreeMap<String, BTreeSet<String>>,
     /// The manifests that could not be read.
     pub unreadable: Vec<String>,
@@ -105,7 +105,12 @@ fn is_hidden(file: &str) -> bool {
 fn packages_in(project: &Project, file: &str) -> Option<Vec<String>> {
     let source = text::read(&paths::inside(&project.root, file).ok()?).ok()??;
     let facts = manifest::read(file, &source)?.ok()?;
+    let mut optional = facts.optional;
     let names = facts.found.iter().filter_map(|fact| match &fact.kind {
+        FactKind::Package(_, name) if optional.contains(name) => {
+            optional.swap_remove(optional.iter().position(|own| own == name)?);
+            None
+        }
         FactKind::Package(_, name) => Some(name.to_lowercase()),
         FactKind::Run(tool) => Some(tool.program().to_lowercase()),
         _ => None,

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::item::{Effect, Item, Kind};
 use crate::agent::settings::section;
-use crate::guard::authoring;
+use crate::guard::{authoring, sight};
 use crate::ledger::{self, Ledger};
 use crate::store::{
     COMMANDS, DECISIONS, DOMAINS, Decision, Layer, MANIFEST, Project, RULES, Rule, Status, Store,
@@ -120,6 +120,27 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds each rule whose tag is free.
+    /// As `add_rules`, without those that the project's own instructions contradict.
+    pub fn add_rules_that_fit(&mut self, rules: &[Rule]) -> Result<()> {
+        let (file, mut fitting) = (self.layer.path(RULES)?, Vec::new());
+        for (rule, place) in rules.iter().zip(sight::contradictions(self.project, rules)) {
+            match place.filter(|_| !self.layer.is_users()) {
+                Some(place) => {
+                    let note = format!("{place} asks for what it forbids");
+                    self.report(
+                        Effect::Skipped,
+                        Kind::Rule,
+                        &rule.label(),
+                        &file,
+                        Some(note),
+                    );
+                }
+                None => fitting.push(rule.clone()),
+            }
+        }
+        self.add_rules(&fitting)
+    }
+
     pub fn add_rules(&mut self, rules: &[Rule]) -> Result<()> {
         let file = self.layer.path(RULES)?;
         let mut new = Vec::new();

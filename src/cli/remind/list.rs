@@ -5,6 +5,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::cli::output::{self, BOLD, FormatFlag};
+use crate::guard::sight::{self, Directive, Standing};
 use crate::remind::{self, Kind, Listed, Occasion};
 use crate::say;
 use crate::state::State;
@@ -37,6 +38,7 @@ struct Report {
     tokens_every_prompt: usize,
     tokens_on_topic: usize,
     items: Vec<Listed>,
+    on_sight: Vec<Directive>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -60,6 +62,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         tokens_every_prompt: tokens(Occasion::EveryPrompt),
         tokens_on_topic: tokens(Occasion::OnTopic),
         items,
+        on_sight: sight::directives(&store)
+            .into_iter()
+            .filter(|own| own.standing == Standing::OnSight)
+            .collect(),
     };
     for problem in store.problems() {
         output::warn(problem.describe(&store.project.root));
@@ -70,6 +76,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn print(report: &Report, verbose: bool) {
+    if !report.on_sight.is_empty() {
+        say!("{BOLD}Read on sight from the instruction files{BOLD:#}");
+        output::table(
+            &[],
+            report.on_sight.iter().map(|own| sight_row(own, verbose)),
+        );
+        say!();
+    }
+    if report.items.is_empty() && !report.on_sight.is_empty() {
+        return say!(
+            "There is no store. `precept adopt` lists the directives that are still open."
+        );
+    }
     if report.items.is_empty() {
         return say!("There are no rules or decisions here yet. `precept init` starts a store.");
     }
@@ -95,6 +114,17 @@ fn print(report: &Report, verbose: bool) {
     if !report.stores.is_empty() {
         say!("Read from {}.", report.stores.join(" and "));
     }
+}
+
+fn sight_row(directive: &Directive, verbose: bool) -> Vec<String> {
+    let place = format!("{}:{}", directive.file, directive.line);
+    let checks = directive
+        .rules
+        .iter()
+        .map(sight::summary)
+        .filter(|_| verbose);
+    let sentence = text::clip(&directive.sentence, SUMMARY_CHARS).into_owned();
+    [place, sentence].into_iter().chain(checks).collect()
 }
 
 fn row(item: &Listed, verbose: bool) -> Vec<String> {

@@ -9,6 +9,7 @@ use crate::setup::init::{self, Options, Report, Stack};
 use crate::setup::item::Effect;
 use crate::setup::wiring;
 use crate::store::Project;
+use crate::sys::text::count;
 
 const FOLDERS_SHOWN: usize = 3;
 
@@ -92,6 +93,13 @@ fn print_new(report: &Report, project: &Project) {
         |command: &str, purpose: &str| steps.push(vec![command.to_owned(), purpose.to_owned()]);
     if !wiring::is_active(&project.root) {
         step("precept install", "connect Precept to Claude Code");
+    }
+    if report.open_directives > 0 {
+        let directives = count(report.open_directives, "directive");
+        step(
+            "precept adopt",
+            &format!("see the {directives} that nothing checks yet"),
+        );
     }
     if !report.importable.is_empty() {
         step(

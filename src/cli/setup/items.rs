@@ -18,10 +18,10 @@ pub fn print(items: &[Item], dry_run: bool) {
     for here in places {
         say!(
             "{BOLD}{}{BOLD:#}",
-            if here.is_empty() {
-                "Not imported"
-            } else {
-                here
+            match here {
+                "" if items.iter().any(|item| item.kind == Kind::File) => "Not imported",
+                "" => "Left out",
+                _ => here,
             }
         );
         for item in items.iter().filter(|item| place(item) == here) {

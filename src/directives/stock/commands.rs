@@ -30,10 +30,6 @@ pub struct Commands {
 
 impl Commands {
     pub fn of(document: &Document) -> Self {
-        let disapproves = |shape: &str| {
-            mentions(shape, NEGATIONS)
-                || mentions(shape, "bad|wrong|incorrect|forbidden|instead|rather")
-        };
         let mut commands = Self::default();
         for (place, passage) in document.outline.passages.iter().enumerate() {
             let lead = document.outline.enclosing(place).next();
@@ -108,6 +104,10 @@ impl Commands {
         let mut lines = self.shown.iter();
         lines.any(|line| line.starts_with(program_of(command)) && phrase.is_in(line))
     }
+}
+
+pub fn disapproves(shape: &str) -> bool {
+    mentions(shape, NEGATIONS) || mentions(shape, "bad|wrong|incorrect|forbidden|instead|rather")
 }
 
 pub fn program_of(code: &str) -> &str {

@@ -4,12 +4,14 @@
 mod bans;
 mod code;
 mod commands;
+mod demands;
 mod gates;
 mod git;
 mod messages;
 mod wording;
 
 use self::commands::Commands;
+pub use self::demands::line_against;
 pub use self::wording::is_directive;
 use self::wording::{Clause, clauses};
 use super::{Checks, Document, Sentence, Surroundings};

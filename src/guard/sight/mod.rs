@@ -76,6 +76,21 @@ pub fn count_open(store: &Store) -> usize {
     directives.iter().filter(is_open).count()
 }
 
+/// For each rule, the place in the project's own instructions that asks for what it forbids.
+pub fn contradictions(project: &Project, rules: &[Rule]) -> Vec<Option<String>> {
+    let instructions = resolve(project, []);
+    let files = instructions.own().filter(|file| file.ever_loads());
+    let documents: Vec<_> = files
+        .filter_map(|file| Some((&file.name, Document::of(file.text.as_deref()?))))
+        .collect();
+    let against = |rule: &Rule| {
+        let mut documents = documents.iter();
+        documents
+            .find_map(|(name, document)| Some(format!("{name}:{}", document.line_against(rule)?)))
+    };
+    rules.iter().map(against).collect()
+}
+
 /// A rule's keys and values on one line.
 pub fn summary(rule: &Rule) -> String {
     let keys = Key::ALL

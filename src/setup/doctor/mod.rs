@@ -29,6 +29,7 @@ pub fn examine(store: &Store, state: &State) -> Vec<Check> {
         checks.extend(history::checks(store, state));
     }
     checks.extend(store::checks(store, state));
+    checks.extend(store::directives(store));
     checks.extend(old_tools(store));
     checks
 }

@@ -1,6 +1,7 @@
 //! Whether the store is there, readable, and able to reach the model and the team.
 
 use super::or_else_ok;
+use crate::guard::sight::{self, Standing};
 use crate::remind::{Occasion, inventory};
 use crate::setup::install::health::Check;
 use crate::state::State;
@@ -9,7 +10,8 @@ use crate::sys::text::count;
 
 pub fn checks(store: &Store, state: &State) -> Vec<Check> {
     if !store.exists() {
-        let message = "There are no rules or decisions here, so only CLAUDE.md is tended.";
+        let message =
+            "There is no store here, so only the instruction files are enforced and tended.";
         return vec![Check::warning(
             "store",
             message.into(),
@@ -29,6 +31,23 @@ pub fn checks(store: &Store, state: &State) -> Vec<Check> {
     checks.extend(unshared(store));
     checks.extend(never_sent(store, state));
     checks
+}
+
+/// How much of the instruction files is enforced.
+pub fn directives(store: &Store) -> Option<Check> {
+    let directives = sight::directives(store);
+    let [checked, on_sight, open] =
+        [Standing::Checked, Standing::OnSight, Standing::Open].map(|standing| {
+            directives
+                .iter()
+                .filter(|own| own.standing == standing)
+                .count()
+        });
+    let message = format!(
+        "{}: {checked} checked, {on_sight} read on sight, {open} open. `precept adopt` lists them.",
+        count(directives.len(), "directive")
+    );
+    (!directives.is_empty()).then(|| Check::ok("instructions", message))
 }
 
 fn contents(store: &Store) -> String {
