@@ -74,7 +74,7 @@ impl<'a> Allowances<'a> {
     }
 }
 
-fn names(typed: &str, id: &str) -> bool {
+pub(super) fn names(typed: &str, id: &str) -> bool {
     let id = id.trim_matches(['[', ']']);
     [id, id.trim_start_matches("dec_"), &id.replace(' ', "-")]
         .iter()

@@ -1,5 +1,6 @@
 //! One file, before and after a tool call or a commit.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use once_cell::sync::OnceCell;
@@ -52,7 +53,7 @@ impl Content {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Change {
     /// From the project's root, with forward slashes. Empty for a file outside the project.
     pub path: String,
@@ -103,6 +104,18 @@ impl Change {
             boundary: None,
             old: old.into(),
         }
+    }
+
+    /// The same change with its path counted from `root`, if it is beneath that.
+    pub fn seen_from(&self, root: &Path) -> Option<Cow<'_, Self>> {
+        let path = paths::relative(root, &self.location)?;
+        Some(match path == self.path {
+            true => Cow::Borrowed(self),
+            false => Cow::Owned(Self {
+                path,
+                ..self.clone()
+            }),
+        })
     }
 
     pub fn renamed(self, is_renamed: bool) -> Self {

@@ -11,6 +11,7 @@ use crate::shell::effects::Effect;
 use crate::shell::git::{self, Branch};
 use crate::shell::{Command, Script, reads, sed};
 use crate::store::Project;
+use crate::sys::git::Checkout;
 use crate::sys::{glob, paths};
 
 /// One line is followed into this many files, and through this much text.
@@ -23,6 +24,8 @@ pub struct Line<'p> {
     pub project: &'p Project,
     pub script: Rc<Script>,
     start: PathBuf,
+    /// For each command, whether it acts where other rules hold. Empty if none does.
+    elsewhere: Vec<bool>,
 }
 
 impl<'p> Line<'p> {
@@ -32,6 +35,7 @@ impl<'p> Line<'p> {
             project,
             script: Rc::new(Script::parse(text)),
             start: project.cwd.clone(),
+            elsewhere: Vec::new(),
         }
     }
 
@@ -61,7 +65,25 @@ impl<'p> Line<'p> {
             project,
             script: Rc::clone(&self.script),
             start: self.start.clone(),
+            elsewhere: Vec::new(),
         }
+    }
+
+    /// The same line, of which only the commands that act in such a folder are to be judged.
+    pub fn judged_in(mut self, is_ours: impl Fn(&Path) -> bool) -> Self {
+        let commands = self.script.commands.iter();
+        self.elsewhere = commands.map(|own| !is_ours(&self.acts_in(own))).collect();
+        self
+    }
+
+    pub fn is_judged(&self, index: usize) -> bool {
+        self.elsewhere.get(index) != Some(&true)
+    }
+
+    /// The commands that are to be judged, each with its place.
+    pub fn judged(&self) -> impl Iterator<Item = (usize, &Command)> {
+        let commands = self.script.commands.iter().enumerate();
+        commands.filter(|(index, _)| self.is_judged(*index))
     }
 
     /// The absolute path that a word of the command names, if that can be known.
@@ -109,6 +131,21 @@ impl<'p> Line<'p> {
 
     /// The branches that the command at `index` acts on: those that it pushes to, or else the one
     /// that is checked out by then.
+    /// `None` stands for a branch with no known name.
+    pub fn branch_names(&self, index: usize) -> Vec<Option<String>> {
+        let name = |branch| match branch {
+            Branch::Named(name) => Some(name),
+            Branch::Unknown => None,
+            Branch::CheckedOut => {
+                let folder = self.acts_in(&self.script.commands[index]);
+                Checkout::around(&folder)
+                    .or_else(|| self.project.checkout.clone())?
+                    .branch()
+            }
+        };
+        self.branches(index).into_iter().map(name).collect()
+    }
+
     pub fn branches(&self, index: usize) -> Vec<Branch> {
         let pushed = git::push_destinations(&self.script.commands[index]);
         let current = |branch| match branch {

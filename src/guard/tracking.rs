@@ -1,79 +1,151 @@
-//! Follows the calls that have run, for `Require`.
+//! Follows the calls that have run, for `Before`, `After` and `Also-change`.
 
-use rustc_hash::FxHashSet;
+use std::path::Path;
 
+use super::call::Call;
+use super::changed;
 use super::engine::Guard;
-use super::line::Line;
+use super::rulebook::{Guards, Rulebooks};
 use super::rules::Checked;
-use super::rules::progress::{Progress, Step};
+use super::rules::progress::{self, Debt, NOW, Progress, Step};
 use super::violation::Violation;
-use crate::agent::action::{Action, Outcome};
-use crate::shell::effects;
+use crate::agent::action::{Action, Outcome, Status};
+use crate::state::State;
+use crate::store::Store;
 
-impl Guard<'_> {
-    /// What a call that has run means for `Require`.
-    pub fn steps(&self, action: &Action, outcome: &dyn Fn() -> Outcome) -> Vec<Step> {
-        let project = self.project();
-        let of_edit = |path: &str| {
-            self.rules
-                .iter()
-                .flat_map(|rule| rule.steps_of_edit(project, path))
-                .collect::<Vec<_>>()
-        };
-        let follows_edits = self.follows_edits();
-        let text = match action {
-            Action::Shell { line } => line,
-            Action::Changes(_) if follows_edits && outcome().succeeded() => {
-                let files = action.files().into_iter();
-                return files
-                    .filter_map(|file| project.relative(&file.to_string_lossy()))
-                    .flat_map(|path| of_edit(&path))
-                    .collect();
-            }
-            _ => return Vec::new(),
-        };
-        let changes_files = follows_edits && effects::are_possible(text);
-        if !changes_files && !self.rules.iter().any(|rule| rule.may_note(text)) {
-            return Vec::new();
-        }
-        let line = Line::ended(project, text);
-        let changes = if changes_files {
-            line.changes()
-        } else {
-            Vec::new()
-        };
-        let edited = changes
-            .iter()
-            .filter(|(_, change)| change.is_in_project() && !change.removes());
-        let mut steps: Vec<(usize, Vec<Step>)> = edited
-            .map(|(index, change)| (*index, of_edit(&change.path)))
-            .collect();
-        let successes: FxHashSet<usize> = if outcome().succeeded() {
-            line.script.succeeded_with_line().collect()
-        } else {
-            FxHashSet::default()
-        };
-        for index in 0..line.script.commands.len() {
-            steps.extend(self.rules.iter().map(|rule| {
-                (
-                    index,
-                    rule.steps_of_command(&line, index, successes.contains(&index)),
-                )
-            }));
-        }
-        steps.sort_by_key(|(index, _)| *index);
-        steps.into_iter().flat_map(|(_, steps)| steps).collect()
+impl Guards<'_> {
+    /// Whether the call could hold a command that a `Before` gates.
+    pub fn may_gate(&self, call: &Call) -> bool {
+        let mut rules = self.all.iter().flat_map(|guard| &guard.rules);
+        rules.any(|rule| rule.may_gate(call.unquoted()))
     }
 
-    pub fn follows_edits(&self) -> bool {
-        self.rules.iter().any(Checked::follows_edits)
-    }
-
-    /// The `After` rules that ending the turn now would break.
-    pub fn unfinished(&self, progress: &Progress) -> Vec<Violation> {
-        self.rules
-            .iter()
-            .filter_map(|rule| rule.unfinished(self.project(), progress))
+    /// The rules that the call could meet a `Require` of.
+    fn requiring<'g>(guard: &'g Guard, call: &Call) -> Vec<&'g Checked<'g>> {
+        let rules = guard.rules.iter();
+        rules
+            .filter(|rule| rule.may_require(call.unquoted()))
             .collect()
     }
+
+    pub fn runs_required(&self, call: &Call) -> bool {
+        let mut rules = self
+            .all
+            .iter()
+            .flat_map(|guard| Self::requiring(guard, call));
+        rules.any(|rule| {
+            let line = call.line();
+            (0..line.script.commands.len()).any(|index| rule.is_required(line, index))
+        })
+    }
+
+    /// What a call that has run means for `progress`, in the order in which it happened.
+    pub fn steps<'o>(
+        &self,
+        books: &Rulebooks,
+        call: &Call,
+        outcome: &dyn Fn() -> &'o Outcome,
+        progress: &Progress,
+    ) -> Vec<Step> {
+        let mut steps: Vec<(usize, Step)> = Vec::new();
+        let mut writers = Vec::new();
+        for guard in &self.all {
+            let rules = Self::requiring(guard, call);
+            let Some(line) = rules.first().map(|_| guard.line(call)) else {
+                continue;
+            };
+            for (index, _) in line.judged() {
+                let own = rules
+                    .iter()
+                    .flat_map(|rule| rule.steps_of_command(&line, index, outcome));
+                steps.extend(own.map(|step| (index, step)));
+            }
+            writers.extend(rules);
+        }
+        let is_followed = |rule: &Checked| rule.follows_edits();
+        let follows = self
+            .all
+            .iter()
+            .any(|guard| guard.rules.iter().any(is_followed));
+        let passes = steps
+            .iter()
+            .any(|(_, step)| matches!(step, Step::Passed { .. }));
+        if !follows
+            && books
+                .iter()
+                .all(|book| !progress.has_passes_in(&book.store().project))
+        {
+            return Vec::new();
+        }
+        let made = call.changes_of_line();
+        let edits: Vec<(usize, &Path)> = match &call.tool.action {
+            Action::Changes(_) if outcome().status == Status::Failed => Vec::new(),
+            Action::Changes(_) => call.changed().into_iter().map(|file| (0, file)).collect(),
+            _ => {
+                let counts = |index| {
+                    !writers
+                        .iter()
+                        .any(|rule| rule.requires_writer(call.line(), index))
+                };
+                let made = made.iter().filter(|(index, _)| counts(*index));
+                made.map(|(index, change)| (*index, &*change.location))
+                    .collect()
+            }
+        };
+        for (index, file) in &edits {
+            steps.extend(self.steps_of_edit(file, NOW).map(|step| (*index, step)));
+        }
+        for project in books.iter().map(|book| &book.store().project) {
+            // Only the last edit of code matters, and only if there is a success for it to end.
+            let is_code = |(_, file): &&(usize, &Path)| changed::is_code(project, file);
+            if (passes || progress.has_passes_in(project))
+                && let Some((last, _)) = edits.iter().filter(is_code).max()
+                && changed::has_code(project, edits.iter().map(|(_, file)| *file))
+            {
+                let worktree = progress::worktree(project);
+                steps.push((
+                    *last,
+                    Step::CodeEdited {
+                        worktree,
+                        time: NOW,
+                    },
+                ));
+            }
+        }
+        steps.sort_by_key(|(index, _)| *index);
+        steps.into_iter().map(|(_, step)| step).collect()
+    }
+
+    /// What an edit of the file at this time means for the rules that name it.
+    pub(super) fn steps_of_edit(&self, file: &Path, time: i64) -> impl Iterator<Item = Step> {
+        let guards = self.all.iter().filter(move |guard| guard.covers(file));
+        guards.flat_map(move |guard| {
+            let path = guard
+                .project
+                .relative(&file.to_string_lossy())
+                .unwrap_or_default();
+            let rules = guard.rules_here().filter(|rule| rule.follows_edits());
+            rules.flat_map(move |rule| rule.steps_of_edit_at(&guard.project, &path, time))
+        })
+    }
+}
+
+/// The rules that ending the turn with these debts would break.
+pub fn unfinished(home: &Store, state: &State, debts: &[Debt]) -> Vec<Violation> {
+    let books = Rulebooks::gather(
+        home,
+        Some(state),
+        debts.iter().map(|debt| debt.folder.clone()),
+    );
+    let guards = books.rule_guards();
+    let of_guard = |guard: &Guard| {
+        let judge = |rule: &Checked| {
+            let after = rule.judge_after(&guard.project, debts);
+            after
+                .into_iter()
+                .chain(rule.judge_also_change(&guard.project, debts))
+        };
+        guards.named(guard, guard.rules_here().flat_map(judge).collect())
+    };
+    guards.all.iter().flat_map(of_guard).collect()
 }

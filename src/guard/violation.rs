@@ -6,9 +6,12 @@ use crate::state::events::Subject;
 use crate::store::rule::Key;
 use crate::store::{Decision, Enforce, Rule};
 use crate::sys::finding::{Finding, Severity};
-use crate::sys::text::clip;
+use crate::sys::text::{self, clip};
+use crate::sys::{self, secrets};
 
 const MAX_SUBJECT_CHARS: usize = 120;
+/// A secret is looked for in this much of a line.
+const MAX_SEARCHED_BYTES: usize = 4096;
 const MAX_QUOTED_CHARS: usize = 600;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +45,8 @@ pub struct Violation {
     pub line: usize,
     /// The token at fault, as written.
     pub subject: String,
+    /// A hash of what an override covers: the subject, or for a decision the rejected option.
+    pub topic: u64,
     /// What is wrong, as a sentence.
     pub fault: String,
     /// The rule's text or the decision's title.
@@ -61,6 +66,7 @@ impl Violation {
             file: String::new(),
             line: 1,
             subject: shown(subject),
+            topic: sys::hash(subject),
             fault,
             statement: clip(&statement, MAX_QUOTED_CHARS).into_owned(),
             why: clip(&rule.why, MAX_QUOTED_CHARS).into_owned(),
@@ -78,6 +84,7 @@ impl Violation {
             file: String::new(),
             line: 1,
             subject: shown(subject),
+            topic: sys::hash(subject),
             fault,
             remedy: format!("follow the decision ({})", statement.trim_end_matches('.')),
             statement,
@@ -100,24 +107,50 @@ impl Violation {
         }
     }
 
-    /// What a retry must be aimed at to count as the same call.
-    pub fn target(&self) -> &str {
-        if self.file.is_empty() {
-            &self.subject
-        } else {
-            &self.file
+    /// Gives its file another name, in what is said of it too.
+    pub fn rename(&mut self, file: String) {
+        if !self.is_in_text() {
+            self.fault = self.fault.replacen(&self.file, &file, 1);
         }
+        self.file = file;
+    }
+
+    /// Hides the subject if it is part of a secret in `line`, or may be one of the project's own kind.
+    pub fn hide_secret(&mut self, line: &str) {
+        let line = text::head(line, MAX_SEARCHED_BYTES);
+        let overlaps = |(at, _): (usize, &str)| {
+            let mut found = secrets::find(line).into_iter();
+            found.any(|own| own.range.start < at + self.subject.len() && at < own.range.end)
+        };
+        let is_key = |word: &str| word.len() >= 16 && word.matches(char::is_numeric).count() >= 2;
+        let mut words = self
+            .subject
+            .split(|sign: char| !sign.is_ascii_alphanumeric() && !"_-+/".contains(sign));
+        if words.any(is_key) || line.match_indices(&self.subject).take(1).any(overlaps) {
+            self.fault = self.fault.replace(&self.subject, secrets::REDACTED);
+            self.subject = secrets::REDACTED.into();
+        }
+    }
+
+    /// Stands for its check and topic.
+    pub fn key(&self) -> u64 {
+        sys::hash(format!("{}\0{}", self.id, self.topic))
+    }
+
+    /// Whether a line of a file is at fault.
+    pub fn is_in_text(&self) -> bool {
+        let reads_lines = matches!(
+            self.check,
+            Check::Rejected | Check::Rule(Key::ForbidText | Key::ForbidCode)
+        );
+        reads_lines && !self.file.is_empty()
     }
 
     /// The fault with its place.
     pub fn placed(&self) -> String {
-        match self.check {
-            Check::Rejected | Check::Rule(Key::ForbidText | Key::ForbidCode)
-                if !self.file.is_empty() =>
-            {
-                format!("{}:{}: {}", self.file, self.line, self.fault)
-            }
-            _ => self.fault.clone(),
+        match self.is_in_text() {
+            true => format!("{}:{}: {}", self.file, self.line, self.fault),
+            false => self.fault.clone(),
         }
     }
 
@@ -170,7 +203,8 @@ impl Violation {
     }
 }
 
-/// Text from a call, short enough to quote.
+/// Text from a call, short enough to quote and with no secret in it.
 pub fn shown(text: &str) -> String {
-    clip(text.lines().next().unwrap_or(""), MAX_SUBJECT_CHARS).into_owned()
+    let line = text::head(text.lines().next().unwrap_or(""), MAX_SEARCHED_BYTES);
+    clip(&secrets::redact(line), MAX_SUBJECT_CHARS).into_owned()
 }

@@ -1,107 +1,234 @@
 //! The guard's steps.
 
+use once_cell::unsync::Lazy;
+
 use super::call::Call;
-use crate::agent::action::Action;
-use crate::guard::{Guard, Progress, Violation, levels};
+use crate::agent::action::{Action, EditKind, Status, ToolCall};
+use crate::guard::exceptions::{self, Attempt, Retries};
+use crate::guard::unseen::{self, Moment, Tracker};
+use crate::guard::{self, Progress, Rulebooks, Violation, levels};
 use crate::state::events::{Event, Kind, Subject};
 use crate::store::Enforce;
+use crate::sys::{self, words::listed};
 
-pub fn before_tool(call: &mut Call<'_>) {
-    if !call.store.exists() {
+/// How the names of MCP tools that only look things up begin.
+const LOOKUPS: &str = "get list search read find fetch query view describe resolve";
+
+pub fn before_tool(hook: &mut Call<'_>) {
+    let (store, tool) = (hook.store, hook.tool);
+    let call = guard::Call::new(&store.project, tool);
+    if let Some(question) = exceptions::question(&call) {
+        hook.answer.ask(question);
+    }
+    let books = Rulebooks::gather(store, Some(hook.state), call.folders());
+    let guards = match call.can_break_decisions() || hides_writes(tool) {
+        true => books.guards(),
+        false => books.rule_guards(),
+    };
+    if !guards.exist() {
         return;
     }
-    // Every call comes here, and only what is run or written can break a decision.
-    let guard = match call.tool.action {
-        Action::Shell { .. } | Action::Changes(_) | Action::Message(_) | Action::RecordDecision => {
-            Guard::cached(call.store, call.state)
-        }
-        _ => Guard::of_rules(call.store),
+    let memory = hook.conversation_memory();
+    let tracker = Tracker {
+        memory: &memory,
+        agent: agent(hook),
     };
-    let conversation = call.conversation_memory();
-    let verdict = guard.judge(call.tool, &|| conversation.read());
-    let known = |problem: &_| call.store.problems_so_far().any(|own| own == problem);
-    call.problems.extend(
-        guard
-            .problems()
-            .into_iter()
-            .filter(|problem| !known(problem)),
-    );
-    let ruling = levels::rule_on(
-        &verdict.violations,
-        &call.agent_memory(),
-        call.answer.is_denied(),
-    );
+    let minds_writes = guards.minds_writes();
+    let mut written = Vec::new();
+    if minds_writes && (guards.may_gate(&call) || call.commits()) {
+        written = review(hook, &tracker, Moment::Command(&books));
+        written.retain(|_| call.commits());
+    }
+    let mut verdict = guards.judge(&call, &|| memory.read());
+    verdict.violations.extend(written);
+    let is_new = |problem: &_| store.problems_so_far().all(|own| own != problem);
+    hook.problems
+        .extend(guards.problems().into_iter().filter(is_new));
+
+    let touched = books.iter().map(|book| &book.store().project);
+    let context = levels::Context {
+        attempt: Attempt {
+            agent: tracker.agent,
+            is_subagent: hook.payload.agent_id.is_some(),
+            call: &call,
+        },
+        projects: touched.chain([&store.project]).collect(),
+        conversation: memory.clone(),
+        user: hook.state.user_memory(),
+        is_denied: hook.answer.is_denied(),
+    };
+    let ruling = levels::rule_on(&verdict.violations, &context);
+    let answer = &mut hook.answer;
+    ruling.denial.into_iter().for_each(|own| answer.deny(own));
+    ruling.question.into_iter().for_each(|own| answer.ask(own));
     ruling
-        .denial
+        .for_model
         .into_iter()
-        .for_each(|reason| call.answer.deny(reason));
-    ruling
-        .question
-        .into_iter()
-        .for_each(|reason| call.answer.ask(reason));
-    ruling
-        .warning
-        .into_iter()
-        .for_each(|warning| call.answer.tell_model(warning));
-    ruling
-        .notice
-        .into_iter()
-        .chain(verdict.skipped)
-        .for_each(|notice| call.answer.tell_user(notice));
-    call.events.extend(ruling.events);
-    if !call.answer.is_denied() {
-        call.events.extend(
-            verdict
-                .held
-                .into_iter()
-                .map(|id| Event::new(Kind::Held, Subject::Decision, id)),
+        .for_each(|own| answer.tell_model(own));
+    let notices = ruling.for_user.into_iter().chain(verdict.skipped);
+    notices.for_each(|own| answer.tell_user(own));
+    hook.events.extend(ruling.events);
+    if answer.is_denied() {
+        return;
+    }
+    let held = verdict.held.into_iter();
+    hook.events
+        .extend(held.map(|id| Event::new(Kind::Held, Subject::Decision, id)));
+    if minds_writes {
+        tracker.accept(&verdict.violations);
+        tracker.before_edit(&call);
+        if is_shell(tool) || hides_writes(tool) {
+            tracker.start(call_id(hook), &call, &books);
+        }
+    }
+}
+
+/// Also serves PostToolUseFailure: a command that fails has still run.
+pub fn after_tool(hook: &mut Call<'_>) {
+    let (store, tool) = (hook.store, hook.tool);
+    if matches!(tool.action, Action::Task(_)) {
+        report_overrides(hook);
+    }
+    if !is_shell(tool) && !hides_writes(tool) && !matches!(tool.action, Action::Changes(_)) {
+        return;
+    }
+    let call = guard::Call::finished(&store.project, tool);
+    let books = Rulebooks::gather(store, Some(hook.state), call.folders());
+    let (guards, memory) = (books.rule_guards(), hook.conversation_memory());
+    let (agent, outcome) = (agent(hook), Lazy::new(|| hook.outcome()));
+    let steps = guards.steps(&books, &call, &|| &outcome, &memory.read());
+    if !steps.is_empty() {
+        memory.update(|progress: &mut Progress| progress.take(agent, &steps));
+    }
+    let tracker = Tracker {
+        memory: &memory,
+        agent,
+    };
+    if (is_shell(tool) || hides_writes(tool)) && tracker.has_started(call_id(hook)) {
+        let may_write = !is_shell(tool) || unseen::may_be_written_by(&call);
+        let goes_on = may_write && outcome.status == Status::Unknown && !hook.payload.is_interrupt;
+        tracker.end(
+            call_id(hook),
+            may_write,
+            guards.runs_required(&call),
+            goes_on,
         );
     }
 }
 
-/// Also serves PostToolUseFailure: a push that was refused has still run.
-pub fn after_tool(call: &mut Call<'_>) {
-    if !matches!(call.tool.action, Action::Shell { .. } | Action::Changes(_)) {
+pub fn prompt(hook: &mut Call<'_>) {
+    let memory = hook.conversation_memory();
+    if memory.read::<Retries>().is_empty() {
         return;
     }
-    let steps = Guard::of_rules(call.store).steps(&call.tool.action, &|| call.outcome());
-    if !steps.is_empty() {
-        call.conversation_memory()
-            .update(|progress: &mut Progress| progress.take(&steps));
+    report_overrides(hook);
+    // The client also sends a prompt when a task in the background ends.
+    if !hook
+        .payload
+        .prompt
+        .trim_start()
+        .starts_with("<task-notification>")
+    {
+        memory.update(Retries::note_prompt);
     }
 }
 
-pub fn stop(call: &mut Call<'_>) {
-    let (guard, memory) = (Guard::of_rules(call.store), call.conversation_memory());
-    if call.payload.stop_hook_active
-        || !guard.follows_edits()
-        || !memory.read::<Progress>().owes_anything()
-    {
-        return;
+/// The end of the main agent's turn, or of a subagent's.
+pub fn stop(hook: &mut Call<'_>) {
+    let (memory, agent) = (hook.conversation_memory(), agent(hook));
+    let written = review(
+        hook,
+        &Tracker {
+            memory: &memory,
+            agent,
+        },
+        Moment::EndOfTurn,
+    );
+    let (mut due, mut mild) = (written, Vec::new());
+    if memory.read::<Progress>().concerns(agent) {
+        let is_held = hook.payload.stop_hook_active;
+        let debts = memory.update(|progress: &mut Progress| progress.collect(agent, is_held));
+        let (new, again) = debts.outcome;
+        // A debt that cannot be struck out would hold every turn.
+        let first = if debts.saved { &mut due } else { &mut mild };
+        first.extend(guard::unfinished(hook.store, hook.state, &new));
+        mild.extend(guard::unfinished(hook.store, hook.state, &again));
     }
-    let raised = memory.update(|progress: &mut Progress| {
-        let unfinished = guard.unfinished(progress);
-        progress.forgive();
-        unfinished
-    });
     // Words for the model at the end of a turn make it go on, so the milder levels speak to the user.
-    let blocks = |violation: &&Violation| {
-        raised.saved && matches!(violation.enforce, Enforce::Deny | Enforce::Confirm)
-    };
-    let (blocking, mild): (Vec<&Violation>, Vec<&Violation>) =
-        raised.outcome.iter().partition(blocks);
-    if !blocking.is_empty() {
-        call.answer.block_stop(format!(
-            "Precept: the work is not finished.\n\n{}",
-            levels::reasons(&blocking)
+    let holds =
+        |violation: &Violation| matches!(violation.enforce, Enforce::Deny | Enforce::Confirm);
+    mild.extend(due.extract_if(.., |violation| !holds(violation)));
+    let (due, mild): (Vec<&Violation>, Vec<&Violation>) =
+        (due.iter().collect(), mild.iter().collect());
+    if !due.is_empty() {
+        let reasons = levels::reasons(&due);
+        hook.answer.block_stop(format!(
+            "Precept: the work is not finished.\n\n{reasons}\n\nThis is said once. If you leave it, say so in your reply."
         ));
+    } else if !memory.read::<Retries>().is_empty() {
+        memory.update(|retries: &mut Retries| retries.end_turn(agent));
     }
-    for violation in mild {
-        call.answer
-            .tell_user(format!("Precept: {} {}", violation.id, violation.fault));
+    if !mild.is_empty() {
+        hook.answer
+            .tell_user(format!("Precept: {}", levels::reasons(&mild)));
     }
-    call.events.extend(levels::events(
-        Kind::Violation,
-        &raised.outcome.iter().collect::<Vec<_>>(),
-    ));
+    hook.events
+        .extend(levels::events(Kind::Violation, &[due, mild].concat()));
+}
+
+/// Checks what was written unseen, and counts it as edits.
+fn review(hook: &mut Call<'_>, tracker: &Tracker, moment: Moment) -> Vec<Violation> {
+    let review = tracker.review(hook.store, hook.state, moment);
+    if !review.steps.is_empty() {
+        tracker.memory.update(|progress: &mut Progress| {
+            for (agent, step) in &review.steps {
+                progress.take(*agent, std::slice::from_ref(step));
+            }
+        });
+    }
+    review
+        .skipped
+        .into_iter()
+        .for_each(|why| hook.answer.tell_user(why));
+    review.violations
+}
+
+/// The user reads only the main agent's replies.
+fn report_overrides(hook: &mut Call<'_>) {
+    let memory = hook.conversation_memory();
+    if hook.payload.agent_id.is_none()
+        && memory.read::<Retries>().has_report()
+        && let Some(report) = memory.update(Retries::take_report).outcome
+    {
+        hook.answer.tell_model(report);
+    }
+}
+
+fn is_shell(tool: &ToolCall) -> bool {
+    matches!(tool.action, Action::Shell { .. })
+}
+
+/// Whether a tool other than the shell may write what its input does not show.
+fn hides_writes(tool: &ToolCall) -> bool {
+    match &tool.action {
+        Action::Changes(edits) => edits.iter().any(|edit| edit.kind == EditKind::Unknown),
+        Action::Other => tool.tool.strip_prefix("mcp__").is_some_and(|name| {
+            let own = name.rsplit("__").next().unwrap_or(name);
+            !listed(LOOKUPS, own.split(['_', '-']).next().unwrap_or(own))
+        }),
+        _ => false,
+    }
+}
+
+fn agent(hook: &Call<'_>) -> u64 {
+    sys::hash(hook.payload.agent_id.as_deref().unwrap_or_default())
+}
+
+/// The same before and after a call, even from a client that gives calls no id.
+fn call_id(hook: &Call<'_>) -> u64 {
+    let line = match &hook.tool.action {
+        Action::Shell { line } if hook.payload.tool_use_id.is_empty() => line,
+        _ => &hook.payload.tool_use_id,
+    };
+    sys::hash(line) ^ agent(hook)
 }

@@ -131,6 +131,7 @@ fn dispatch(call: &mut Call<'_>) -> Option<()> {
             call.state.prune();
         }
         "UserPromptSubmit" => {
+            call.run(Part::Guard, guarding::prompt);
             call.run(Part::Audit, auditing::deliver_pending);
             call.run(Part::Remind, reminding::prompt);
         }
@@ -151,6 +152,7 @@ fn dispatch(call: &mut Call<'_>) -> Option<()> {
             logging::stop(call);
             call.run(Part::Remind, reminding::stop);
         }
+        "SubagentStop" => call.run(Part::Guard, guarding::stop),
         "PostCompact" => {
             call.run(Part::Audit, auditing::after_compaction);
             call.run(Part::Remind, reminding::after_compaction);

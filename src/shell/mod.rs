@@ -24,7 +24,7 @@ use std::path::PathBuf;
 
 pub use arguments::Arguments;
 pub use phrase::Phrase;
-pub use programs::{family, has_subcommands};
+pub use programs::{family, has_subcommands, may_change_folder};
 pub use word::Word;
 
 /// A longer line is not judged.

@@ -316,6 +316,24 @@ pub fn opposes(program: &str, subcommand: Option<&str>, wanted: &str, given: &st
         || pairs.any(|(first, second)| same(first, wanted) && same(second, given))
 }
 
+/// A quick look, to spare a parse: false only when every command acts where the line starts.
+pub fn may_change_folder(line: &str) -> bool {
+    let words = || line.split(|sign: char| !sign.is_ascii_alphanumeric() && sign != '-');
+    let has_option = |names: &str| {
+        let mut options = words().filter(|word| word.starts_with('-'));
+        options.any(|option| {
+            names
+                .split(' ')
+                .any(|name| option.trim_start_matches('-').starts_with(name))
+        })
+    };
+    let has_word = |programs: &str| words().any(|word| listed(programs, word));
+    let mut rows = FOLDER_OPTIONS.iter();
+    has_word("cd pushd")
+        || line.contains(" -")
+            && rows.any(|(programs, names)| has_option(names) && has_word(programs))
+}
+
 /// The folders that the command's options lead through, in order.
 pub fn folders(command: &Command) -> Vec<String> {
     let program = family(command.program());

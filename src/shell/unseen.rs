@@ -27,13 +27,18 @@ const QUERIES: &[(&str, &str)] = &[
 impl Script {
     /// Whether a script, a generator or any other program may write what `effects` cannot tell.
     pub fn may_write_unseen(&self) -> bool {
+        self.is_over_limit || self.unseen_writers().next().is_some()
+    }
+
+    pub fn unseen_writers(&self) -> impl Iterator<Item = &Command> {
         let mut wrappers = vec![false; self.commands.len()];
         for wrapper in self.commands.iter().filter_map(|command| command.wrapper) {
             wrappers[wrapper] = true;
         }
-        let mut commands = self.commands.iter().zip(wrappers);
-        self.is_over_limit
-            || commands.any(|(command, is_wrapper)| !is_wrapper && writes_unseen(command))
+        let commands = self.commands.iter().zip(wrappers);
+        let writers =
+            commands.filter(|(command, is_wrapper)| !is_wrapper && writes_unseen(command));
+        writers.map(|(command, _)| command)
     }
 }
 

@@ -90,6 +90,17 @@ impl Memory {
         Updated { outcome, saved }
     }
 
+    /// The time by the clock that stamps files, in nanoseconds since 1970. That clock may lag the
+    /// system's by a tick. Linux brings it up to date for a file whose stamp has just been looked at.
+    pub fn file_time(&self) -> Option<i64> {
+        let path = self.prefix.as_ref()?.with_extension("clock");
+        let mut file = super::open_private(&path, OpenOptions::new().write(true)).ok()?;
+        let mut stamp = || file.write_all(b" ").and_then(|()| file.metadata()).ok();
+        stamp()
+            .and(stamp())
+            .map(|metadata| sys::files::changed_at(&metadata))
+    }
+
     fn file<T: Record>(&self) -> Option<PathBuf> {
         Some(self.prefix.as_ref()?.with_extension(T::NAME))
     }

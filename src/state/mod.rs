@@ -68,6 +68,14 @@ impl State {
         }
     }
 
+    /// The same state, with caches of their own for the project whose root is `root`.
+    pub fn for_folder(&self, root: &Path) -> Self {
+        Self {
+            folder: self.folder.clone(),
+            worktree: sys::hash(root.as_os_str().as_encoded_bytes()),
+        }
+    }
+
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
     }

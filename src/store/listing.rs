@@ -61,22 +61,10 @@ impl Fingerprint {
             sys::hash(name),
             metadata.len(),
             stamp.as_nanos() as u64,
-            change_time(metadata),
+            sys::files::changed_at(metadata) as u64,
         ];
         self.add(parts.map(u64::to_le_bytes).as_flattened());
     }
-}
-
-/// Catches an edit that restores the old modification time, as `cp -p` and `rsync -t` do.
-#[cfg(unix)]
-fn change_time(metadata: &Metadata) -> u64 {
-    use std::os::unix::fs::MetadataExt;
-    (metadata.ctime() as u64) << 30 ^ metadata.ctime_nsec() as u64
-}
-
-#[cfg(not(unix))]
-fn change_time(_: &Metadata) -> u64 {
-    0
 }
 
 #[derive(Debug, Default)]

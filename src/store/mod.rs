@@ -119,8 +119,7 @@ impl Store {
 
     /// The store of another folder that the conversation touches, if other rules apply there.
     pub fn at(&self, folder: &Path) -> Option<Self> {
-        let project = self.project.at(folder)?;
-        (!project.is_same(&self.project)).then(|| Self::open(project))
+        self.project.other_at(folder).map(Self::open)
     }
 
     /// This store as it would be with other domains and decisions, to try a change before making it.

@@ -173,6 +173,25 @@ impl Project {
         }
     }
 
+    /// As `at`, but `None` too where this project's own stores apply.
+    pub fn other_at(&self, folder: &Path) -> Option<Self> {
+        let top = self.top();
+        // Most folders lie on the way down from `cwd`, with no store or repository between.
+        let is_plain =
+            |step: &Path| stores_in(step).next().is_none() && !step.join(".git").exists();
+        let is_linked = self
+            .checkout
+            .as_ref()
+            .is_some_and(|own| own.git_dir != own.common_dir);
+        let is_known = self.cwd.starts_with(top)
+            && folder.starts_with(&self.cwd)
+            && (folder.ancestors().take_while(|step| *step != self.cwd))
+                .all(|step| !is_linked && is_plain(step));
+        (!is_known)
+            .then(|| self.at(folder))?
+            .filter(|project| !project.is_same(self))
+    }
+
     /// Whether the same stores apply in both.
     pub fn is_same(&self, other: &Self) -> bool {
         self.root == other.root && self.layers == other.layers

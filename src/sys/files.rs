@@ -129,3 +129,20 @@ mod tests {
         assert!(!create(&link, "other").unwrap());
     }
 }
+
+/// When the file last changed, in nanoseconds since 1970. Unlike the modification time, this is not
+/// set back by `cp -p`, `mv` or `tar`.
+#[cfg(unix)]
+pub fn changed_at(metadata: &std::fs::Metadata) -> i64 {
+    use std::os::unix::fs::MetadataExt;
+    metadata.ctime().saturating_mul(1_000_000_000) + metadata.ctime_nsec()
+}
+
+#[cfg(not(unix))]
+pub fn changed_at(metadata: &std::fs::Metadata) -> i64 {
+    let modified = metadata.modified().unwrap_or(std::time::UNIX_EPOCH);
+    modified
+        .duration_since(std::time::UNIX_EPOCH)
+        .unwrap_or_default()
+        .as_nanos() as i64
+}

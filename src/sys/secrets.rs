@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-const REDACTED: &str = "[redacted]";
+pub const REDACTED: &str = "[redacted]";
 /// How far past a name its value is looked for, which keeps the scan linear.
 const MAX_VALUE_CHARS: usize = 1024;
 

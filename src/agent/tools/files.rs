@@ -67,7 +67,8 @@ pub fn action(tool: &str, input: &Value, project: &Project) -> Option<Action> {
             .or_else(|| owned(NEW));
         fragment.map_or(EditKind::Unknown, EditKind::Insert)
     } else if says(&["write", "create", "save", "edit", "update"]) {
-        EditKind::Write(owned(CONTENT)?)
+        let is_for_file = words.len() == 1 || says(&["file"]);
+        (owned(CONTENT).map(EditKind::Write)).or(is_for_file.then_some(EditKind::Unknown))?
     } else if says(&["delete", "remove"]) && says(&["file", "files"]) {
         EditKind::Delete
     } else if says(&["delete", "remove"]) && says(&["lines", "symbol"]) {

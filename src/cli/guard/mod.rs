@@ -1,5 +1,6 @@
 //! The guard commands.
 
+mod allow;
 mod check;
 mod rule_add;
 
@@ -12,6 +13,8 @@ use super::Outcome;
 pub enum Command {
     /// Check changes, the whole tree or a command against the rules and decisions
     Check(check::Check),
+    /// Let the next call that a rule or decision would stop run once
+    Allow(allow::Allow),
     /// Work with standing rules
     #[command(subcommand)]
     Rule(Rule),
@@ -27,6 +30,7 @@ impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Check(check) => check.run(),
+            Self::Allow(allow) => allow.run(),
             Self::Rule(Rule::Add(add)) => add.run(),
         }
     }

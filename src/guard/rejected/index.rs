@@ -56,7 +56,7 @@ impl Index {
     }
 
     /// The watches whose rejected or chosen names occur in any of the texts.
-    pub fn bearing_on(&self, texts: &[&str]) -> Vec<&Watch> {
+    pub fn named_in(&self, texts: &[&str]) -> Vec<&Watch> {
         self.needles
             .owners_in(texts)
             .into_iter()

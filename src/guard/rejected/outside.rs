@@ -3,7 +3,7 @@
 use super::Watch;
 use super::name::Reach;
 use super::option::Rejected;
-use super::uses::{Bearing, Use};
+use super::uses::{Usage, Use};
 use crate::manifest::facts::{Fact, FactKind, Facts};
 use crate::manifest::installs;
 use crate::shell::Command;
@@ -15,10 +15,10 @@ pub fn in_command<'w>(
     watches: impl Iterator<Item = &'w Watch>,
     command: &Command,
     folder: &str,
-) -> Vec<Bearing<'w>> {
+) -> Vec<Usage<'w>> {
     let mut facts = Facts::new(&|_| false);
     facts.command(command, command.line);
-    let bearing = |watch: &'w Watch| {
+    let usage = |watch: &'w Watch| {
         // A command does not say what a package is for, so an option with a purpose is judged in code.
         let options = watch.options.iter().filter(|option| {
             option.about.is_empty() && !watch.exempts(option, &format!("{folder}/"))
@@ -31,13 +31,13 @@ pub fn in_command<'w>(
                     .filter_map(|fact| in_fact(watch, option, fact))
             })
             .collect();
-        Bearing {
+        Usage {
             watch,
             added,
             follows: facts.found.iter().any(|fact| follows(watch, fact)),
         }
     };
-    watches.map(bearing).collect()
+    watches.map(usage).collect()
 }
 
 pub fn in_fact(watch: &Watch, option: &Rejected, fact: &Fact) -> Option<Use> {

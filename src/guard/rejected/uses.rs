@@ -26,7 +26,7 @@ pub struct Use {
 }
 
 /// How a change or a command stands to one decision.
-pub struct Bearing<'w> {
+pub struct Usage<'w> {
     pub watch: &'w Watch,
     pub added: Vec<Use>,
     /// It brings in what the decision chose.
@@ -34,7 +34,7 @@ pub struct Bearing<'w> {
 }
 
 /// For each watch that the changed file bears on, what the change adds.
-pub fn in_change<'w>(index: &'w Index, root: &Path, change: &Change) -> Vec<Bearing<'w>> {
+pub fn in_change<'w>(index: &'w Index, root: &Path, change: &Change) -> Vec<Usage<'w>> {
     let (Some(after), Some(format)) = (
         change.after(),
         Format::of(&change.path, change.after().unwrap_or("")),
@@ -42,7 +42,7 @@ pub fn in_change<'w>(index: &'w Index, root: &Path, change: &Change) -> Vec<Bear
         return Vec::new();
     };
     let name = change.path.rsplit('/').next().unwrap_or("").to_lowercase();
-    let mut watches = index.bearing_on(&[&name, if format.has_content() { after } else { "" }]);
+    let mut watches = index.named_in(&[&name, if format.has_content() { after } else { "" }]);
     let is_foreign = |watch: &Watch| {
         format.manifest.is_none()
             && format
@@ -65,7 +65,7 @@ pub fn in_change<'w>(index: &'w Index, root: &Path, change: &Change) -> Vec<Bear
             .before()
             .map(|text| (text, file.read(text, &watches)))
     });
-    let mut bearings = Vec::new();
+    let mut usages = Vec::new();
     for (place, &watch) in watches.iter().enumerate() {
         let (uses, follows) = now
             .as_ref()
@@ -91,13 +91,13 @@ pub fn in_change<'w>(index: &'w Index, root: &Path, change: &Change) -> Vec<Bear
             subject: name.clone(),
         }));
         added.sort_by_key(|used| used.line);
-        bearings.push(Bearing {
+        usages.push(Usage {
             watch,
             added,
             follows,
         });
     }
-    bearings
+    usages
 }
 
 /// The uses of each option beyond the number that there were. Those on new lines are the ones named.
@@ -147,7 +147,7 @@ impl File<'_> {
             .format
             .language
             .map(|language| Code::read(language, &source));
-        let is_relevant = |script: &str| !self.index.bearing_on(&[script]).is_empty();
+        let is_relevant = |script: &str| !self.index.named_in(&[script]).is_empty();
         let mut facts = Facts::new(&is_relevant);
         if !shell.is_empty() {
             facts.script(&shell, 1);

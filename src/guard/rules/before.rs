@@ -1,62 +1,111 @@
 //! `Before`: a command that may run only once each `Require` has succeeded.
 
+use once_cell::unsync::Lazy;
+
 use super::Checked;
 use super::commands::{Phrase, quoted};
 use super::progress::Progress;
-use crate::guard::line::Line;
+use super::require::{requirement, requirement_at};
+use crate::guard::changed::{self, Changed};
 use crate::guard::violation::Violation;
+use crate::store::Project;
 use crate::store::rule::Key;
+use crate::sys::glob;
 
 impl Checked<'_> {
     /// Whether the line's text could hold a command that this rule gates.
-    pub(super) fn may_gate(&self, line: &str) -> bool {
+    pub fn may_gate(&self, line: &str) -> bool {
         self.before().iter().any(|phrase| phrase.may_be_in(line))
     }
 
-    pub fn judge_before(&self, line: &Line, progress: &dyn Fn() -> Progress) -> Vec<Violation> {
-        let mut violations = Vec::new();
-        let mut has_run = false;
-        for (index, command) in line.script.commands.iter().enumerate() {
-            if let Some(phrase) = self.catches(self.before(), line, index) {
-                let earlier = if has_run {
-                    Progress::default()
-                } else {
-                    progress()
-                };
-                let is_met = |required: &&Phrase| {
-                    let chain = line
-                        .script
-                        .succeeded_before(command)
-                        .take_while(|&at| self.catches(self.before(), line, at).is_none());
-                    earlier.has_met(self.key(line.project, required))
-                        || chain
-                            .into_iter()
-                            .any(|at| required.ends_at(&line.script.commands, at))
-                };
-                let missing: Vec<&str> = self
-                    .require()
-                    .iter()
-                    .filter(|required| !is_met(required))
-                    .map(|required| required.typed.as_str())
-                    .collect();
-                if !missing.is_empty() {
-                    let (gated, first) = (&phrase.typed, quoted(missing.iter().copied(), " and "));
-                    let text = format!(
-                        "`{gated}` may run only after {first} has succeeded since it last ran."
-                    );
-                    let remedy = format!(
-                        "run `{} && {gated}`, or run {first} first, unpiped, so that its exit status shows",
-                        missing.join(" && ")
-                    );
-                    violations.push(
-                        self.broken(Key::Before, gated, text)
-                            .at("", command.line)
-                            .instead(remedy),
-                    );
-                }
-                has_run = true;
+    pub fn judge_before(
+        &self,
+        changed: &Changed,
+        progress: &dyn Fn() -> Progress,
+    ) -> Vec<Violation> {
+        let (line, progress) = (changed.line, Lazy::new(progress));
+        let judge = |index| {
+            let gated = &self.catches(self.before(), line, index)?.typed;
+            let is_missing = |required: &&Phrase| !self.is_met(required, changed, index, &progress);
+            let missing: Vec<&Phrase> = self.require().iter().filter(is_missing).collect();
+            let first = requirement_at(line, index, missing.first()?);
+            if !progress.is_due(first) && !self.has_changed(changed, index) {
+                return None;
+            }
+            let names = quoted(missing.iter().map(|own| own.typed.as_str()), " and ");
+            let fault = match progress.has_failed(first) {
+                true => format!(
+                    "`{gated}` may run only after {names} has succeeded. Its last run failed."
+                ),
+                false => format!(
+                    "`{gated}` may run only after {names} has succeeded, with no edit of code since."
+                ),
+            };
+            let runnable = |own: &&Phrase| runnable(line.project, &own.typed);
+            let commands: Vec<String> = missing.iter().map(runnable).collect();
+            let remedy = format!(
+                "run `{} && {gated}`, or run it first and with no filter on its output",
+                commands.join(" && ")
+            );
+            let violation = self.broken(Key::Before, gated, fault).instead(remedy);
+            Some(violation.at("", line.script.commands[index].line))
+        };
+        (0..line.script.commands.len()).filter_map(judge).collect()
+    }
+
+    /// Whether it has succeeded by the command at `index`, earlier in the line or before it.
+    fn is_met(
+        &self,
+        required: &Phrase,
+        changed: &Changed,
+        index: usize,
+        progress: &Progress,
+    ) -> bool {
+        let (line, commands) = (changed.line, &changed.line.script.commands);
+        let is_edited_since = |start: usize| {
+            let made = || changed.made_by(start..index).map(|(_, change)| change);
+            made().any(|change| self.depends_on(&change.path))
+                || changed::has_code(line.project, made().map(|change| &*change.location))
+        };
+        let mut chain = line.script.succeeded_before(&commands[index]);
+        match chain.find(|&at| line.is_judged(at) && required.is_done_by(commands, at)) {
+            Some(at) => !is_edited_since(at + 1),
+            None => {
+                let has_passed = progress.has_passed(requirement_at(line, index, required))
+                    || progress.has_passed(requirement(&line.project.root, &required.typed));
+                has_passed && !is_edited_since(0)
             }
         }
-        violations
     }
+
+    /// Whether `If-changed` is met: by what a commit holds, and for any other command by the branch.
+    fn has_changed(&self, changed: &Changed, index: usize) -> bool {
+        let is_named = |path: &str| glob::selects_path(&self.rule.if_changed, path);
+        self.rule.if_changed.is_empty()
+            || match changed.in_commit(index) {
+                Some(files) => files.into_iter().any(is_named),
+                None => changed.on_branch(index).any(is_named),
+            }
+    }
+}
+
+/// The required command in a form that can succeed: on a branch with no upstream, `git pull` must be
+/// told what to pull.
+fn runnable(project: &Project, required: &str) -> String {
+    let source = || {
+        let words: Vec<&str> = required.split(' ').collect();
+        let is_bare = words.starts_with(&["git", "pull"])
+            && words[2..].iter().all(|own| own.starts_with('-'));
+        let checkout = project.checkout.as_ref().filter(|_| is_bare)?;
+        checkout
+            .run(["rev-parse", "--verify", "-q", "@{upstream}"])
+            .err()?;
+        let (name, _) = project.repository()?.default_branch()?;
+        let (remote, branch) = name.split_once('/')?;
+        Some(format!(
+            "{required} {remote} {}",
+            shlex::try_quote(branch).ok()?
+        ))
+    };
+    source().unwrap_or_else(|| required.to_owned())
 }

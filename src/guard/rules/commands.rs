@@ -21,8 +21,7 @@ impl Checked<'_> {
             phrase.ends_at(commands, index) && !self.is_lifted(Some(phrase), commands, index)
         };
         phrases.iter().find(is_caught).filter(|_| {
-            self.is_matching(|| commands[index].spelled_out())
-                && self.is_in_scope(line, &commands[index])
+            self.is_matching(|| commands[index].spelled_out()) && self.is_in_scope(line, index)
         })
     }
 
@@ -68,8 +67,15 @@ impl Checked<'_> {
         }
     }
 
+    /// Whether the rule holds where the command at `index` acts, and on its branch.
+    pub(super) fn is_in_scope(&self, line: &Line, index: usize) -> bool {
+        line.is_judged(index)
+            && self.holds_for(line, index)
+            && self.is_in_paths(line, &line.script.commands[index])
+    }
+
     /// `Paths` holds a command that runs in its folders or names one of its files.
-    pub(super) fn is_in_scope(&self, line: &Line, command: &Command) -> bool {
+    fn is_in_paths(&self, line: &Line, command: &Command) -> bool {
         let named = command.words.iter().skip(1).filter_map(|word| {
             let path = word
                 .text

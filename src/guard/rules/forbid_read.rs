@@ -25,7 +25,8 @@ impl Judge for ForbidRead<'_> {
             let violation = paths
                 .iter()
                 .find_map(|path| self.judge(rule, line.project, path))?;
-            (!rule.is_lifted(None, commands, index)).then_some(violation)
+            (!rule.is_lifted(None, commands, index) && rule.holds_for(line, index))
+                .then_some(violation)
         };
         (0..commands.len()).filter_map(judge).collect()
     }

@@ -4,6 +4,7 @@
 //! know what has happened so far, which `progress` keeps.
 
 mod after;
+mod also_change;
 mod before;
 pub mod commands;
 mod forbid;
@@ -16,8 +17,10 @@ pub mod limit;
 mod max_lines;
 mod messages;
 mod new_files;
+mod output;
 pub mod progress;
 mod protect;
+mod require;
 mod require_text;
 
 use std::path::Path;
@@ -120,6 +123,8 @@ impl<'c> Edited<'c> {
 /// A rule whose checks are ready to run. Its commands are read when first needed.
 pub struct Checked<'r> {
     pub rule: &'r Rule,
+    /// The rule's `Branches`, unless those are set aside.
+    branches: &'r [String],
     except: OnceCell<Vec<Phrase>>,
     before: OnceCell<Vec<Phrase>>,
     require: OnceCell<Vec<Phrase>>,
@@ -134,10 +139,36 @@ impl<'r> Checked<'r> {
     pub fn new(rule: &'r Rule) -> Self {
         Self {
             rule,
+            branches: &rule.branches,
             except: OnceCell::new(),
             before: OnceCell::new(),
             require: OnceCell::new(),
         }
+    }
+
+    pub fn on_any_branch(rule: &'r Rule) -> Self {
+        Self {
+            branches: &[],
+            ..Self::new(rule)
+        }
+    }
+
+    /// Whether it holds on the branch, which is looked up only if that matters.
+    pub fn holds_on(&self, branch: impl FnOnce() -> Option<String>) -> bool {
+        self.branches.is_empty() || self.rule.covers_branch(branch)
+    }
+
+    /// Whether it holds on a branch that the command at `index` acts on.
+    pub fn holds_for(&self, line: &Line, index: usize) -> bool {
+        self.branches.is_empty() || {
+            let mut names = line.branch_names(index).into_iter();
+            names.any(|name| self.holds_on(|| name))
+        }
+    }
+
+    /// Whether an edit can end one of its successes, or leave something to be done.
+    pub fn follows_edits(&self) -> bool {
+        !self.rule.require.is_empty() || self.rule.has(Key::AlsoChange)
     }
 
     fn judges(&self) -> impl Iterator<Item = Box<dyn Judge + 'r>> {
@@ -161,7 +192,7 @@ impl<'r> Checked<'r> {
         Violation::of_rule(self.rule, violation::Check::Rule(key), subject, fault)
     }
 
-    fn reads_messages(&self) -> bool {
+    pub fn reads_messages(&self) -> bool {
         self.rule.checks.iter().any(Check::reads_messages)
     }
 
@@ -170,6 +201,7 @@ impl<'r> Checked<'r> {
         self.judges().any(|judge| judge.may_stop(self, line))
             || self.reads_messages() && Message::may_be_in(line)
             || self.may_gate(line)
+            || self.may_commit(line)
     }
 
     /// What the line's commands break, apart from `Before` and from what they do to files.
@@ -186,7 +218,7 @@ impl<'r> Checked<'r> {
         {
             if let Some(message) = Message::of_command(line, index)
                 && !self.is_lifted(None, commands, index)
-                && self.is_in_scope(line, command)
+                && self.is_in_scope(line, index)
             {
                 let found = self.judge_message(&message).into_iter();
                 violations.extend(found.map(|violation| violation.at("", command.line)));
@@ -248,8 +280,12 @@ impl<'r> Checked<'r> {
             .or_else(from_home)
     }
 
+    pub fn reads_text(&self) -> bool {
+        self.rule.checks.iter().any(Check::reads_text)
+    }
+
     pub fn reads_text_of(&self, path: &str) -> bool {
-        self.rule.checks.iter().any(Check::reads_text) && self.covers_file(path)
+        self.reads_text() && self.covers_file(path)
     }
 
     /// `Forbid-text`, `Forbid-code`, `Require-text` and `Max-lines`.

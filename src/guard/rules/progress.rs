@@ -1,101 +1,181 @@
-//! What has run so far in a conversation, as `Require` needs to know it.
+//! What has run and what has been edited so far in a conversation, as `Require` needs to know it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Checked;
-use super::commands::Phrase;
-use crate::guard::line::Line;
 use crate::state::memory::Record;
 use crate::store::Project;
-use crate::sys;
+use crate::sys::{self, clock, paths};
 
-/// Holds hashes of a rule and one of its `Require` lines, never a command.
+/// Holds hashes of rules and required commands, never a command.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Progress {
-    /// Succeeded since the rule's `Before` command last ran.
-    met: BTreeSet<u64>,
-    /// Still to succeed since an `After` file was edited.
-    pub(super) owed: BTreeSet<u64>,
+    /// The requirements that are met.
+    passed: BTreeMap<u64, Pass>,
+    /// Those whose last run failed.
+    failed: BTreeSet<u64>,
+    /// Those of which an `If-changed` file has been edited since their last success.
+    due: BTreeSet<u64>,
+    owed: BTreeSet<Debt>,
+    /// The debts for which an agent has been held since it last tried to stop of its own accord.
+    raised: BTreeSet<Debt>,
 }
 
 impl Record for Progress {
-    const NAME: &str = "required";
+    const NAME: &str = "progress";
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct Pass {
+    worktree: u64,
+    time: i64,
+}
+
+/// What an agent must do before it ends its turn.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Debt {
+    agent: u64,
+    pub(super) rule: u64,
+    pub(super) requirement: u64,
+    /// A folder in which the rule holds.
+    pub folder: PathBuf,
+}
+
+/// Times are in nanoseconds since 1970.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
-    Succeeded(u64),
-    /// The command that needed it has run.
-    Spent(u64),
-    Edited(u64),
+    Passed {
+        requirement: u64,
+        worktree: u64,
+    },
+    Failed {
+        requirement: u64,
+    },
+    /// Code was edited, which ends every success in that work tree.
+    CodeEdited {
+        worktree: u64,
+        time: i64,
+    },
+    /// A file that a rule names was edited.
+    Edited {
+        requirement: u64,
+        time: i64,
+    },
+    Owed {
+        rule: u64,
+        requirement: u64,
+        folder: PathBuf,
+        time: i64,
+    },
+}
+
+/// Stands for "just now", which is after every success so far.
+pub const NOW: i64 = i64::MAX;
+
+/// Tests that passed in one work tree say nothing of another.
+pub fn worktree(project: &Project) -> u64 {
+    place(project.top())
+}
+
+pub(super) fn place(folder: &Path) -> u64 {
+    sys::hash(paths::real(folder).as_os_str().as_encoded_bytes())
 }
 
 impl Progress {
-    pub fn has_met(&self, key: u64) -> bool {
-        self.met.contains(&key)
+    pub(super) fn has_passed(&self, requirement: u64) -> bool {
+        self.passed.contains_key(&requirement)
     }
 
-    pub fn take(&mut self, steps: &[Step]) {
+    pub(super) fn has_failed(&self, requirement: u64) -> bool {
+        self.failed.contains(&requirement)
+    }
+
+    pub(super) fn is_due(&self, requirement: u64) -> bool {
+        self.due.contains(&requirement)
+    }
+
+    /// Whether an edit there could end a success.
+    pub fn has_passes_in(&self, project: &Project) -> bool {
+        !self.passed.is_empty() && {
+            let own = worktree(project);
+            self.passed.values().any(|pass| pass.worktree == own)
+        }
+    }
+
+    pub fn take(&mut self, agent: u64, steps: &[Step]) {
         for step in steps {
-            match step {
-                Step::Succeeded(key) => drop((self.met.insert(*key), self.owed.remove(key))),
-                Step::Spent(key) => drop(self.met.remove(key)),
-                Step::Edited(key) => drop(self.owed.insert(*key)),
+            match *step {
+                Step::Passed {
+                    requirement,
+                    worktree,
+                } => {
+                    let time = clock::now().timestamp_nanos_opt().unwrap_or_default();
+                    self.passed.insert(requirement, Pass { worktree, time });
+                    self.failed.remove(&requirement);
+                    self.due.remove(&requirement);
+                    self.owed.retain(|debt| debt.requirement != requirement);
+                }
+                Step::Failed { requirement } => {
+                    self.passed.remove(&requirement);
+                    self.failed.insert(requirement);
+                }
+                Step::CodeEdited { worktree, time } => self
+                    .passed
+                    .retain(|_, pass| pass.worktree != worktree || pass.time >= time),
+                Step::Edited { requirement, time } if !self.passed_since(requirement, time) => {
+                    self.passed.remove(&requirement);
+                    self.due.insert(requirement);
+                }
+                Step::Owed {
+                    rule,
+                    requirement,
+                    ref folder,
+                    time,
+                } if !self.passed_since(requirement, time) => {
+                    let is_same = |own: &Debt| {
+                        (own.agent, own.rule, own.requirement) == (agent, rule, requirement)
+                    };
+                    if !self.owed.iter().any(is_same) {
+                        let folder = folder.clone();
+                        self.owed.insert(Debt {
+                            agent,
+                            rule,
+                            requirement,
+                            folder,
+                        });
+                    }
+                }
+                Step::Edited { .. } | Step::Owed { .. } => {}
             }
         }
     }
 
-    pub fn owes_anything(&self) -> bool {
-        !self.owed.is_empty()
+    fn passed_since(&self, requirement: u64, time: i64) -> bool {
+        let pass = self.passed.get(&requirement);
+        pass.is_some_and(|pass| pass.time >= time)
     }
 
-    /// Each debt is raised once.
-    pub fn forgive(&mut self) {
-        self.owed.clear();
-    }
-}
-
-impl Checked<'_> {
-    /// Work trees are told apart: tests that passed in one say nothing of another.
-    pub(super) fn key(&self, project: &Project, required: &Phrase) -> u64 {
-        sys::hash(format!(
-            "{}\0{}\0{}",
-            project.root.display(),
-            self.rule.label(),
-            required.typed
-        ))
+    /// Whether `collect` has anything to do.
+    pub fn concerns(&self, agent: u64) -> bool {
+        let mut debts = self.owed.iter().chain(&self.raised);
+        debts.any(|debt| debt.agent == agent)
     }
 
-    pub(super) fn each(&self, project: &Project, step: fn(u64) -> Step) -> Vec<Step> {
-        self.require()
-            .iter()
-            .map(|required| step(self.key(project, required)))
-            .collect()
-    }
-
-    /// Whether the line's text could hold a command whose running is to be noted.
-    pub fn may_note(&self, line: &str) -> bool {
-        self.require()
-            .iter()
-            .chain(self.before())
-            .any(|phrase| phrase.may_be_in(line))
-    }
-
-    /// What the command at `index` of a line that has run means for this rule.
-    pub fn steps_of_command(&self, line: &Line, index: usize, succeeded: bool) -> Vec<Step> {
-        let met = self
-            .require()
-            .iter()
-            .filter(|required| succeeded && required.ends_at(&line.script.commands, index));
-        let mut steps: Vec<Step> = met
-            .map(|required| Step::Succeeded(self.key(line.project, required)))
-            .collect();
-        if self.catches(self.before(), line, index).is_some() {
-            steps.extend(self.each(line.project, Step::Spent));
-        }
-        steps
+    /// Takes the agent's debts away, since each is raised once. The second list has those for which
+    /// it is being held already: an agent that edits whenever it is held must still get to the end.
+    pub fn collect(&mut self, agent: u64, is_held: bool) -> (Vec<Debt>, Vec<Debt>) {
+        self.raised.retain(|debt| is_held || debt.agent != agent);
+        let (own, others) = std::mem::take(&mut self.owed)
+            .into_iter()
+            .partition(|debt| debt.agent == agent);
+        self.owed = others;
+        let is_new = |debt: &Debt| {
+            let folder = PathBuf::new();
+            self.raised.insert(Debt { folder, ..*debt })
+        };
+        own.into_iter().partition(is_new)
     }
 }

@@ -93,6 +93,11 @@ impl Checkout {
         )
     }
 
+    /// Whether the next commit ends a merge.
+    pub fn is_merging(&self) -> bool {
+        self.git_dir.join("MERGE_HEAD").exists()
+    }
+
     /// Whether git leaves `path` out. It never ignores a file that it tracks.
     pub fn ignores(&self, path: &Path) -> bool {
         let arguments = ["check-ignore", "-q", "--"].map(OsStr::new);

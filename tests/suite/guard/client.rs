@@ -109,12 +109,11 @@ fn only_a_required_command_that_really_succeeded_opens_the_gate() {
         conversation.say(turn(&[
             "ls wanted",
             "mkdir met",
-            "mkdir spent",
-            "ls wanted",
-            "mkdir taken",
-            "mkdir failed",
+            "mkdir kept",
+            "echo x > a.rs",
+            "mkdir edited",
         ]));
-        assert_eq!(["met", "spent", "failed"].map(exists), [true, false, false]);
+        assert_eq!(["met", "kept", "edited"].map(exists), [true, true, false]);
         conversation.end();
     });
 }

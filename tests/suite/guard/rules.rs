@@ -1,11 +1,9 @@
 //! Each check of a standing rule, through the hook.
 
-use serde_json::{Value, json};
-
 use super::{RULES, bash, edit, write};
-use crate::support::{Answer, Sandbox};
+use crate::support::Sandbox;
 
-fn with(rule: &str) -> Sandbox {
+pub(super) fn with(rule: &str) -> Sandbox {
     Sandbox::new(&[(
         RULES,
         &format!(
@@ -16,21 +14,13 @@ fn with(rule: &str) -> Sandbox {
 }
 
 #[track_caller]
-fn assert_stops(sandbox: &Sandbox, stopped: &[&str], passed: &[&str]) {
+pub(super) fn assert_stops(sandbox: &Sandbox, stopped: &[&str], passed: &[&str]) {
     for command in stopped {
         assert!(bash(sandbox, command).is_denied(), "must stop: {command}");
     }
     for command in passed {
         assert!(bash(sandbox, command).is_silent(), "must pass: {command}");
     }
-}
-
-fn ran(sandbox: &Sandbox, command: &str) {
-    sandbox.after_tool("Bash", json!({"command": command}));
-}
-
-fn stop(sandbox: &Sandbox, is_active: bool) -> Answer {
-    sandbox.hook("Stop", json!({"stop_hook_active": is_active}))
 }
 
 #[test]
@@ -91,86 +81,16 @@ fn before_is_met_earlier_in_a_chain_only_when_failure_would_end_it() {
             "git pull --rebase | tail && git push",
             "! git pull --rebase && git push",
             "git push && git pull --rebase",
-            "git pull --rebase && git push && git push",
             "if git pull --rebase; then :; else git push; fi",
         ],
         &[
-            "git pull --rebase && git push",
+            "git pull --rebase && git push && git push",
             "git pull -r origin main >/dev/null 2>&1 && make && git push | tail",
             "(cd a && git pull --rebase) && git push",
             "set -euo pipefail\ngit pull --rebase | tail\ngit push",
             "git pull --rebase || exit 1; git push",
             "if git pull --rebase; then git push; fi",
         ],
-    );
-}
-
-#[test]
-fn before_is_met_by_an_earlier_success_and_spent_by_a_run() {
-    let sandbox = with("Before: git push; Require: git pull --rebase");
-    let is_met = || bash(&sandbox, "git push").is_silent();
-    let report = |event: &str, command: &str, response: Value| {
-        sandbox.hook(event, json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": response}));
-    };
-    for response in [
-        json!({"interrupted": true}),
-        json!({"backgroundTaskId": "b"}),
-        json!({"returnCodeInterpretation": "No matches found"}),
-    ] {
-        report("PostToolUse", "git pull --rebase", response);
-    }
-    report("PostToolUseFailure", "git pull --rebase", Value::Null);
-    for command in [
-        "git pull --rebase | tail",
-        "git pull --rebase; true",
-        "git pull --rebase &",
-        "echo git pull --rebase",
-    ] {
-        ran(&sandbox, command);
-    }
-    assert!(!is_met());
-    ran(&sandbox, "git pull --rebase && git status");
-    assert!(is_met() && is_met());
-    ran(&sandbox, "git push");
-    assert!(!is_met());
-    ran(&sandbox, "git pull --rebase");
-    report("PostToolUseFailure", "git push", Value::Null);
-    assert!(!is_met());
-}
-
-#[test]
-fn after_holds_the_turn_once_until_the_command_has_succeeded() {
-    let sandbox = with("After: **/*.dart; Require: dart format");
-    let edit = |file: &str| sandbox.after_tool("Edit", json!({"file_path": file}));
-    edit("README.md");
-    sandbox.after_tool("Read", json!({"file_path": "a.dart"}));
-    assert!(stop(&sandbox, false).is_silent());
-
-    ran(&sandbox, "dart format .");
-    edit("lib/a.dart");
-    assert!(stop(&sandbox, true).is_silent());
-    let held = stop(&sandbox, false);
-    assert!(
-        held.blocks_stop
-            && held.to_model.contains("[HOUSE]")
-            && held.to_model.contains("`dart format`")
-    );
-    assert!(stop(&sandbox, false).is_silent());
-
-    edit("lib/a.dart");
-    ran(&sandbox, "echo x > b.dart && dart format .");
-    assert!(stop(&sandbox, false).is_silent());
-    ran(&sandbox, "dart format . && sed -i s/a/b/ b.dart");
-    assert!(stop(&sandbox, false).blocks_stop);
-}
-
-#[test]
-fn a_mild_after_rule_tells_the_user_and_lets_the_turn_end() {
-    let sandbox = with("After: *.dart; Require: dart format; Enforce: warn");
-    sandbox.after_tool("Write", json!({"file_path": "a.dart"}));
-    let answer = stop(&sandbox, false);
-    assert!(
-        !answer.blocks_stop && answer.to_model.is_empty() && answer.to_user.contains("dart format")
     );
 }
 

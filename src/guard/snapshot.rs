@@ -1,0 +1,106 @@
+//! The stores and instruction files of a commit, written to a temporary folder so that they can be opened.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use tempfile::TempDir;
+
+use super::change::Content;
+use super::diff;
+use crate::store::project::{CHUCK_STORE_NAME, STORE_NAME};
+use crate::store::{Project, Store};
+use crate::sys::git::Checkout;
+use crate::sys::paths;
+use crate::sys::relative::file_name;
+
+const INSTRUCTIONS: [&str; 2] = ["CLAUDE.md", "AGENTS.md"];
+/// One document may import the next this many times.
+const MAX_HOPS: usize = 5;
+
+pub struct Snapshot {
+    folder: TempDir,
+    /// From the top of the work tree.
+    files: Vec<(String, Content)>,
+}
+
+/// The folder that holds the store which `path` is in.
+fn holder(path: &str) -> Option<&Path> {
+    let is_store =
+        |folder: &&Path| folder.ends_with(STORE_NAME) || folder.ends_with(CHUCK_STORE_NAME);
+    Path::new(path).ancestors().skip(1).find(is_store)?.parent()
+}
+
+/// Whether a rule could come from this file.
+pub fn may_hold_rules(path: &str) -> bool {
+    holder(path).is_some() || path.ends_with(".md")
+}
+
+impl Snapshot {
+    pub fn of(checkout: &Checkout, commit: &str) -> Result<Self> {
+        let listing = checkout.run(["ls-tree", "-r", "-z", "--full-tree", commit])?;
+        let entries = listing.split_terminator('\0').filter_map(|entry| {
+            let (header, path) = entry.split_once('\t')?;
+            let id = header
+                .rsplit(' ')
+                .next()
+                .filter(|_| header.starts_with("100"))?;
+            may_hold_rules(path).then_some((path, id))
+        });
+        let is_read = |(path, _): &(&str, &str)| {
+            holder(path).is_some()
+                || INSTRUCTIONS.contains(&file_name(path))
+                || path.contains(".claude/rules/")
+        };
+        let (mut wanted, mut rest): (Vec<_>, Vec<_>) = entries.partition(is_read);
+        let mut snapshot = Self {
+            folder: tempfile::tempdir()?,
+            files: Vec::new(),
+        };
+        for _ in 0..MAX_HOPS {
+            let blobs = diff::blobs(checkout, wanted.iter().map(|(_, id)| *id))?;
+            let read = wanted
+                .iter()
+                .map(|(path, id)| ((*path).to_owned(), blobs[*id].clone()));
+            snapshot.files.extend(read);
+            // An import or a `Source` names a further document.
+            let texts = blobs.values().filter_map(Content::as_text);
+            let words = texts.flat_map(|text| {
+                text.split(|sign: char| sign.is_whitespace() || "`\"@/()".contains(sign))
+            });
+            let named: rustc_hash::FxHashSet<&str> = words
+                .map(|word| word.trim_end_matches(['.', ',']))
+                .collect();
+            (wanted, rest) = rest
+                .into_iter()
+                .partition(|(path, _)| named.contains(file_name(path)));
+        }
+        let top = snapshot.top();
+        fs_err::write(
+            top.join(".git"),
+            format!("gitdir: {}\n", checkout.git_dir.display()),
+        )?;
+        for (path, content) in &snapshot.files {
+            if let (Ok(file), Some(text)) = (paths::inside(&top, path), content.as_text()) {
+                fs_err::create_dir_all(file.parent().unwrap_or(&top))?;
+                fs_err::write(file, text)?;
+            }
+        }
+        Ok(snapshot)
+    }
+
+    pub fn top(&self) -> PathBuf {
+        paths::real(self.folder.path())
+    }
+
+    /// Whether the work tree at `top` has all of its files as they are here.
+    pub fn is_like(&self, top: &Path) -> bool {
+        let mut files = self.files.iter();
+        files.all(|(path, content)| Content::read(&top.join(path)) == *content)
+    }
+
+    /// The stores of a folder, given from the top of the work tree. The user's own is not among them.
+    pub fn store(&self, folder: &Path) -> Store {
+        let folder = paths::normalize(&self.top().join(folder));
+        Store::open(Project::without_user_layer(&folder, None, None))
+    }
+}

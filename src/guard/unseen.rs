@@ -1,0 +1,377 @@
+//! What scripts, generators and MCP tools write, which no call spells out.
+//!
+//! The hooks note when such a call runs. Before a commit and at the end of a turn, the files that
+//! changed at those times go through the content checks. A file that changed at any other time is
+//! someone else's work.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::call::Call;
+use super::changed;
+use super::diff::{Diff, Target};
+use super::rulebook::{Guards, Rulebooks};
+use super::rules::progress::{self, Step};
+use super::sweep::Checks;
+use super::violation::{Check, Violation};
+use crate::shell::{Command, effects};
+use crate::state::State;
+use crate::state::memory::{Memory, Record};
+use crate::store::{Project, Store};
+use crate::sys::git::Checkout;
+use crate::sys::{self, files};
+
+/// A call that is refused never ends, so only the latest are kept.
+const MAX_UNFINISHED: usize = 16;
+/// Beyond this many, runs are joined.
+const MAX_RUNS: usize = 128;
+const STILL_RUNNING: i64 = i64::MAX;
+
+/// One conversation's. Times are those of `Memory::file_time`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unseen {
+    runs: Vec<Run>,
+    /// Files that are to be checked whenever they last changed.
+    files: BTreeSet<Written>,
+    /// The `Violation::key` of all that has been let through, which is not raised a second time.
+    accepted: BTreeSet<u64>,
+    /// What a turn has been held for.
+    raised: BTreeSet<u64>,
+}
+
+impl Record for Unseen {
+    const NAME: &str = "unseen";
+}
+
+/// One call, in one work tree.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Run {
+    call: u64,
+    agent: u64,
+    top: PathBuf,
+    start: i64,
+    /// `None` until the call has ended.
+    end: Option<i64>,
+    /// It ran a `Require`, whose edits end no success.
+    is_required: bool,
+    /// The commit that was checked out, if the call goes on to make another.
+    head: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Written {
+    agent: u64,
+    top: PathBuf,
+    /// A hash of its path.
+    file: u64,
+}
+
+impl Run {
+    fn covers(&self, time: i64) -> bool {
+        self.end
+            .is_some_and(|end| (self.start..=end).contains(&time))
+    }
+}
+
+fn changed_at(file: &Path) -> Option<i64> {
+    Some(files::changed_at(&file.symlink_metadata().ok()?))
+}
+
+fn name(file: &Path) -> u64 {
+    sys::hash(file.as_os_str().as_encoded_bytes())
+}
+
+/// Whether a shell line may write what it does not spell out. What git brings from other commits or
+/// from the stash is not the agent's writing.
+pub fn may_be_written_by(call: &Call) -> bool {
+    let is_own_work = |command: &Command| {
+        !matches!(command.program(), "git" | "gh")
+            || command.arguments().subcommand() == Some("apply")
+            || !effects::of(command).is_empty()
+    };
+    call.commands("git", "stash").is_empty() && call.line().script.unseen_writers().any(is_own_work)
+}
+
+/// The calls of one agent.
+pub struct Tracker<'m> {
+    pub memory: &'m Memory,
+    pub agent: u64,
+}
+
+/// When the files are checked.
+#[derive(Clone, Copy)]
+pub enum Moment<'a> {
+    /// Before a command in these rulebooks' work trees: what any agent wrote there.
+    Command(&'a Rulebooks<'a>),
+    /// What this agent wrote anywhere.
+    EndOfTurn,
+}
+
+#[derive(Default)]
+pub struct Review {
+    pub violations: Vec<Violation>,
+    /// What the writes mean for `Progress`, each with the agent that made it.
+    pub steps: Vec<(u64, Step)>,
+    /// Why some of it could not be checked.
+    pub skipped: Option<String>,
+}
+
+fn checkouts<'b>(books: &'b Rulebooks) -> BTreeMap<&'b Path, &'b Project> {
+    let projects = books.iter().map(|book| &book.store().project);
+    let in_git = projects.filter(|project| project.checkout.is_some());
+    in_git.map(|project| (project.top(), project)).collect()
+}
+
+impl Guards<'_> {
+    /// Whether any check depends on what is written.
+    pub fn minds_writes(&self) -> bool {
+        self.all.iter().any(|guard| {
+            let mut rules = guard.rules.iter();
+            !guard.index.is_empty() || rules.any(|rule| rule.follows_edits() || rule.reads_text())
+        })
+    }
+}
+
+impl Tracker<'_> {
+    /// Notes that the call with this `id` starts. Whether it may write is settled when it ends, so
+    /// that its line need not be parsed twice.
+    pub fn start(&self, id: u64, call: &Call, books: &Rulebooks) {
+        let checkouts = checkouts(books);
+        let Some(start) = (!checkouts.is_empty())
+            .then(|| self.memory.file_time())
+            .flatten()
+        else {
+            return;
+        };
+        let commits = call.commits() && may_be_written_by(call);
+        let run = |(top, project): (&Path, &Project)| Run {
+            call: id,
+            agent: self.agent,
+            top: top.to_owned(),
+            start,
+            end: None,
+            is_required: false,
+            head: commits
+                .then(|| project.repository()?.head())
+                .flatten()
+                .map(|id| id.to_string()),
+        };
+        self.memory.update(|unseen: &mut Unseen| {
+            let mut surplus = unseen.runs.iter().filter(|own| own.end.is_none()).count();
+            unseen.runs.retain(|own| {
+                surplus -= usize::from(own.end.is_none());
+                own.end.is_some() || own.call != id && surplus < MAX_UNFINISHED
+            });
+            unseen.runs.extend(checkouts.into_iter().map(run));
+        });
+    }
+
+    pub fn has_started(&self, id: u64) -> bool {
+        let unseen: Unseen = self.memory.read();
+        unseen
+            .runs
+            .iter()
+            .any(|run| run.call == id && run.end.is_none())
+    }
+
+    /// Notes that it has ended, or has gone to the background.
+    pub fn end(&self, id: u64, may_write: bool, is_required: bool, goes_on: bool) {
+        let end = match goes_on || !may_write {
+            true => STILL_RUNNING,
+            false => self.memory.file_time().unwrap_or_default(),
+        };
+        self.memory.update(|unseen: &mut Unseen| {
+            let is_it = |run: &Run| run.call == id && run.end.is_none();
+            unseen.runs.retain(|run| may_write || !is_it(run));
+            for run in unseen.runs.iter_mut().filter(|run| is_it(run)) {
+                (run.end, run.is_required) = (Some(end), is_required);
+            }
+            if unseen.runs.len() > MAX_RUNS {
+                unseen.runs.dedup_by(|later, run| {
+                    let is_alike = (run.agent, &run.top) == (later.agent, &later.top);
+                    let joins = is_alike && run.end.is_some() && later.end.is_some();
+                    if joins {
+                        run.end = run.end.max(later.end);
+                        run.is_required |= later.is_required;
+                    }
+                    joins
+                });
+            }
+        });
+    }
+
+    /// Before an edit gives its files a new stamp, notes those that were written unseen.
+    pub fn before_edit(&self, call: &Call) {
+        let edited = call.changed();
+        let Some(unseen) = edited.first().map(|_| self.memory.read::<Unseen>()) else {
+            return;
+        };
+        let written = |file: &Path| {
+            let mut runs = unseen
+                .runs
+                .iter()
+                .filter(|run| file.starts_with(&run.top))
+                .peekable();
+            let time = runs.peek().and_then(|_| changed_at(file))?;
+            let run = runs.find(|run| run.covers(time))?;
+            Some(Written {
+                agent: run.agent,
+                top: run.top.clone(),
+                file: name(file),
+            })
+        };
+        let files: Vec<Written> = edited.into_iter().filter_map(written).collect();
+        if !files.is_empty() {
+            self.memory
+                .update(|unseen: &mut Unseen| unseen.files.extend(files));
+        }
+    }
+
+    /// Notes violations that have been let through.
+    pub fn accept(&self, violations: &[Violation]) {
+        let is_content = |own: &&Violation| own.check == Check::Rejected || !own.file.is_empty();
+        let keys: Vec<u64> = violations
+            .iter()
+            .filter(is_content)
+            .map(Violation::key)
+            .collect();
+        if !keys.is_empty() {
+            self.memory
+                .update(|unseen: &mut Unseen| unseen.accepted.extend(keys));
+        }
+    }
+
+    /// Checks what has been written. This asks git only if something may have been.
+    pub fn review(&self, home: &Store, state: &State, moment: Moment) -> Review {
+        let mut unseen: Unseen = self.memory.read();
+        let is_due = |agent: u64, top: &Path| match moment {
+            Moment::Command(books) => checkouts(books).contains_key(top),
+            Moment::EndOfTurn => agent == self.agent,
+        };
+        unseen
+            .runs
+            .retain(|run| run.end.is_some() && is_due(run.agent, &run.top));
+        unseen.files.retain(|file| is_due(file.agent, &file.top));
+        let tops = unseen.runs.iter().map(|run| &run.top);
+        let tops: BTreeSet<&PathBuf> = tops
+            .chain(unseen.files.iter().map(|own| &own.top))
+            .collect();
+        let mut review = Review::default();
+        if tops.is_empty() {
+            return review;
+        }
+        let now = self.memory.file_time().unwrap_or_default();
+        let mut at_fault = Vec::new();
+        // A work tree that has been removed leaves nothing to check.
+        let exists = |top: &PathBuf| Checkout::around(top).filter(|checkout| checkout.root == *top);
+        for checkout in tops.into_iter().filter_map(exists) {
+            match unseen.check(&checkout, home, state, &mut review) {
+                Ok(files) => at_fault.extend(files),
+                Err(error) => {
+                    review.skipped = Some(format!(
+                        "Precept could not check what commands wrote: {error:#}"
+                    ));
+                }
+            }
+        }
+        let ends_turn = matches!(moment, Moment::EndOfTurn);
+        let noted = self.memory.update(|all: &mut Unseen| {
+            all.runs.retain_mut(|run| {
+                let goes_on = run.end == Some(STILL_RUNNING) && !ends_turn;
+                let was_checked = unseen.runs.contains(run);
+                run.start = if was_checked { now } else { run.start };
+                goes_on || !was_checked
+            });
+            all.files.retain(|file| !unseen.files.contains(file));
+            all.files.extend(at_fault);
+            let key = |own: &Violation| own.key() ^ sys::hash(&own.file);
+            let is_raised: Vec<bool> = review
+                .violations
+                .iter()
+                .map(|own| all.raised.contains(&key(own)))
+                .collect();
+            if ends_turn {
+                all.raised.extend(review.violations.iter().map(key));
+                let mut is_raised = is_raised.into_iter();
+                review
+                    .violations
+                    .retain(|_| is_raised.next() == Some(false));
+            }
+        });
+        // What cannot be remembered would hold every turn.
+        review.violations.retain(|_| noted.saved || !ends_turn);
+        review
+    }
+}
+
+impl Unseen {
+    /// Adds what was written in one work tree to `review`, and returns the files at fault.
+    fn check(
+        &self,
+        checkout: &Checkout,
+        home: &Store,
+        state: &State,
+        review: &mut Review,
+    ) -> anyhow::Result<Vec<Written>> {
+        let top = &checkout.root;
+        let runs = || self.runs.iter().filter(|run| run.top == *top);
+        let diff = match runs().find_map(|run| run.head.clone()) {
+            Some(head) => Diff::between(checkout, head, Target::Disk)?,
+            None => Diff::from_head(checkout, Target::Disk)?,
+        };
+        let mut agents: BTreeMap<PathBuf, u64> = BTreeMap::new();
+        let mut edits = Vec::new();
+        for file in diff.paths().map(|path| top.join(path)) {
+            let Some(time) = changed_at(&file) else {
+                continue;
+            };
+            let run = runs()
+                .filter(|run| run.covers(time))
+                .max_by_key(|run| run.is_required);
+            let earlier = || self.files.iter().find(|own| own.file == name(&file));
+            edits.extend(
+                run.filter(|run| !run.is_required)
+                    .map(|run| (run.agent, file.clone(), time)),
+            );
+            let agent = run.map(|run| run.agent).or_else(|| Some(earlier()?.agent));
+            agents.extend(agent.map(|agent| (file, agent)));
+        }
+        if agents.is_empty() {
+            return Ok(Vec::new());
+        }
+        let folders = agents
+            .keys()
+            .filter_map(|file| Some(file.parent()?.to_owned()));
+        let books = Rulebooks::gather(home, Some(state), folders);
+        let guards = books.guards();
+        let project = books
+            .iter()
+            .next()
+            .map_or(&home.project, |book| &book.store().project);
+        let worktree = progress::worktree(project);
+        for (agent, file, time) in edits {
+            let of_code =
+                changed::is_code(project, &file).then_some(Step::CodeEdited { worktree, time });
+            let steps = guards.steps_of_edit(&file, time).chain(of_code);
+            review.steps.extend(steps.map(|step| (agent, step)));
+        }
+        let changes = diff.changes(|path| agents.contains_key(&top.join(path)))?;
+        let mut found = guards.judge_diff(&diff, &changes, Checks::Content)?;
+        found.retain(|violation| !self.accepted.contains(&violation.key()));
+        let names: BTreeSet<&str> = found.iter().map(|own| own.file.as_str()).collect();
+        agents.retain(|file, _| !names.is_empty() && names.contains(&*home.project.display(file)));
+        for mut violation in found {
+            violation.fault += " A command or tool of this conversation wrote that file.";
+            review.violations.push(violation);
+        }
+        let written = |(file, agent): (PathBuf, u64)| Written {
+            agent,
+            top: top.clone(),
+            file: name(&file),
+        };
+        Ok(agents.into_iter().map(written).collect())
+    }
+}
