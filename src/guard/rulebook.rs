@@ -7,16 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::engine::Guard;
 use super::rejected::index::Index;
+use super::sight;
 use crate::state::State;
 use crate::store::{DECISIONS, Part, Project, Rule, Store};
 use crate::sys::paths;
 use crate::sys::problem::Problem;
-
-/// The rules that the instruction files of `folders` state in a stock form. They hold with no store,
-/// and their globs start at `Project::top`. Only a hook has a `state`.
-fn on_sight(_store: &Store, _folders: &[PathBuf], _state: Option<&State>) -> Vec<Rule> {
-    Vec::new()
-}
 
 /// All that holds in some folders: every store from there up to the top of the work tree, over the
 /// user's, and the rules that its instruction files state.
@@ -26,6 +21,7 @@ pub struct Rulebook<'h> {
     other: Option<Store>,
     /// Those of the touched folders in which it holds.
     folders: Vec<PathBuf>,
+    /// Their globs start at `Project::top`.
     on_sight: Vec<Rule>,
 }
 
@@ -177,7 +173,7 @@ impl<'h> Rulebooks<'h> {
             places.insert(folder, place);
         }
         for book in &mut books {
-            book.on_sight = on_sight(book.store(), &book.folders, state);
+            book.on_sight = sight::rules_for(book.store(), &book.folders, state);
         }
         Self {
             home,

@@ -17,9 +17,8 @@ const LOOKUPS: &str = "get list search read find fetch query view describe resol
 pub fn before_tool(hook: &mut Call<'_>) {
     let (store, tool) = (hook.store, hook.tool);
     let call = guard::Call::new(&store.project, tool);
-    if let Some(question) = exceptions::question(&call) {
-        hook.answer.ask(question);
-    }
+    let question = exceptions::question(&call);
+    question.iter().for_each(|own| hook.answer.ask(own));
     let books = Rulebooks::gather(store, Some(hook.state), call.folders());
     let guards = match call.can_break_decisions() || hides_writes(tool) {
         true => books.guards(),
@@ -59,6 +58,9 @@ pub fn before_tool(hook: &mut Call<'_>) {
     };
     let ruling = levels::rule_on(&verdict.violations, &context);
     let answer = &mut hook.answer;
+    if question.is_none() {
+        answer.allowable.extend(ruling.allowable);
+    }
     ruling.denial.into_iter().for_each(|own| answer.deny(own));
     ruling.question.into_iter().for_each(|own| answer.ask(own));
     ruling
