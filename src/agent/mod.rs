@@ -6,6 +6,7 @@ pub mod history;
 pub mod host;
 pub mod instructions;
 pub mod settings;
+pub mod slash_command;
 mod tools;
 pub mod transcript;
 

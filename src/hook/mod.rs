@@ -139,6 +139,7 @@ fn dispatch(call: &mut Call<'_>) -> Option<()> {
         "PreToolUse" => {
             call.run(Part::Lint, logging::lint);
             call.run(Part::Guard, guarding::before_tool);
+            call.run(Part::Remind, reminding::before_tool);
         }
         "PostToolUse" => {
             call.run(Part::Guard, guarding::after_tool);

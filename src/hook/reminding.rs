@@ -1,12 +1,15 @@
 //! The steps that put guidance in front of the model.
 
 use super::call::Call;
-use crate::remind::{self, Context, Kind, Reminded, Reminder, Start, Transcript, budget};
+use crate::agent::action::Action;
+use crate::remind::{self, Context, Kind, Library, Reminded, Reminder, Start, Step, Task, Tasks, Transcript, budget};
 use crate::sys::problem::Problem;
 use crate::sys::text;
 
 /// Kept free for the note that `devmode` adds.
 const DEVMODE_UNITS: usize = 600;
+const PLAN_LEAD: &str = "The user has not seen this plan yet. It names something that the team has rejected.";
+const PLAN_REMEDY: &str = "Change the plan, or say in it that it departs from the decision and why. Then present it again: it will not be stopped twice.";
 
 pub fn session_start(call: &mut Call<'_>) {
     let start = match call.payload.source.as_str() {
@@ -19,8 +22,9 @@ pub fn session_start(call: &mut Call<'_>) {
 
 pub fn subagent_start(call: &mut Call<'_>) {
     // Without its id, the subagent's record would be the conversation's.
-    if call.payload.agent_id.is_some() {
-        remind(call, |reminder| reminder.start(Start::Subagent));
+    if call.payload.agent_id.is_some() && remind::has_guidance(call.store) {
+        let task = call.conversation_memory().update(Tasks::take).outcome;
+        remind(call, |reminder| reminder.start(Start::Subagent(task)));
     }
 }
 
@@ -29,12 +33,33 @@ pub fn prompt(call: &mut Call<'_>) {
     remind(call, |reminder| reminder.prompt(prompt));
 }
 
+pub fn before_tool(call: &mut Call<'_>) {
+    match &call.tool.action {
+        Action::Task(text) if remind::has_guidance(call.store) => {
+            let task = Task::of(&Library::new(call.store), text);
+            call.conversation_memory().update(|tasks: &mut Tasks| tasks.add(task));
+        }
+        // What a hook adds to a call arrives with its result, once the user has approved the plan.
+        Action::Plan(plan) if remind::has_guidance(call.store) => {
+            let (sent, saved) = run(call, |reminder| reminder.plan(plan));
+            let mut matches = sent.matches.iter();
+            if saved && matches.any(|found| sent.packed.sent.iter().any(|own| own.key == found.key)) {
+                call.answer.deny(format!("{PLAN_LEAD}\n\n{}\n\n{PLAN_REMEDY}", sent.packed.text));
+            } else {
+                tell(call, &sent);
+            }
+        }
+        _ => {}
+    }
+}
+
 pub fn after_tool(call: &mut Call<'_>) {
-    let (files, project) = (call.tool.action.files(), &call.store.project);
-    let file = files
-        .iter()
-        .find_map(|file| project.relative(&file.to_string_lossy()));
-    remind(call, |reminder| reminder.tool_call(file.as_deref()));
+    let step = Step::of_call(&call.store.project, call.tool);
+    let packages = remind::packages(call.store, &step.files);
+    if !packages.is_empty() || remind::has_guidance(call.store) {
+        let (reminded, _) = run(call, |reminder| reminder.tool_call(&step, &packages));
+        tell(call, &reminded);
+    }
 }
 
 /// The prompt's own payload has no window size, so the end of each turn notes it for the next.
@@ -66,9 +91,15 @@ fn compacts_at(call: &Call<'_>) -> Option<usize> {
 }
 
 fn remind(call: &mut Call<'_>, moment: impl FnOnce(Reminder<'_>) -> Reminded) {
-    if !remind::has_guidance(call.store) {
-        return;
+    if remind::has_guidance(call.store) {
+        let (reminded, _) = run(call, moment);
+        tell(call, &reminded);
     }
+}
+
+/// Also returns whether the next hook will know what was sent.
+fn run(call: &mut Call<'_>, moment: impl FnOnce(Reminder<'_>) -> Reminded) -> (Reminded, bool) {
+    let library = Library::with_state(call.store, call.state.clone());
     let devmode = call.store.settings.devmode;
     let room = call
         .answer
@@ -81,18 +112,22 @@ fn remind(call: &mut Call<'_>, moment: impl FnOnce(Reminder<'_>) -> Reminded) {
     let updated = call.agent_memory().update(|context: &mut Context| {
         context.compacts_at = context.compacts_at.or_else(|| compacts_at(call));
         moment(Reminder::new(
-            call.store, call.state, context, transcript, room,
+            &library, context, transcript, room,
         ))
     });
     let mut reminded = updated.outcome;
     call.problems.extend(rules_left_out(call, &reminded));
     call.problems.append(&mut reminded.problems);
     call.events.append(&mut reminded.events);
+    (reminded, updated.saved)
+}
+
+fn tell(call: &mut Call<'_>, reminded: &Reminded) {
     if !reminded.packed.text.is_empty() {
         call.answer.tell_model(&reminded.packed.text);
     }
-    if devmode && call.payload.hook_event_name == "UserPromptSubmit" {
-        call.answer.tell_model(devmode_note(call, &reminded));
+    if call.store.settings.devmode && call.payload.hook_event_name == "UserPromptSubmit" {
+        call.answer.tell_model(devmode_note(call, reminded));
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod context;
 pub mod eval;
+pub mod fit;
 pub mod health;
 pub mod improve;
 pub mod report;

@@ -25,10 +25,7 @@ pub fn entries(project: &Project) -> (Vec<Entry>, Vec<Problem>) {
             format!("{date}-{tag}-{:04x}", sys::hash(text) as u16),
         );
         Entry {
-            guidance: Guidance {
-                key,
-                text: format!("Logged on {date} (archived in {file}): {text}"),
-            },
+            guidance: Guidance::new(key, format!("Logged on {date} (archived in {file}): {text}")),
             archived,
         }
     };

@@ -1,31 +1,24 @@
-//! The guidance that a topic can call up, and which of it a prompt does.
+//! The guidance that a topic can call up, with its indexes.
+
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::fulltext::{Source, Texts};
 use super::guidance::{Guidance, Key, Kind};
-use super::matcher::{Cause, Document, Index};
-use super::prompt::Literal;
+use super::keywords::{Document, Index};
+use super::triggers::{self, Scoped};
+use super::archive;
 use super::words::Word;
-use super::{archive, triggers};
-use crate::agent::history::typed::is_machine_made;
 use crate::learnings::archives::Archives;
 use crate::state::State;
 use crate::state::packed::{Numbers, PackedList};
-use crate::store::{Decision, Domain, Store};
-use crate::sys;
+use crate::store::{Decision, Fingerprint, Store};
 use crate::sys::problem::Problem;
+use crate::sys::{self, paths, text};
 
-const SEND_AT: u32 = 50;
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Match {
-    pub key: Key,
-    /// From 0 to 100.
-    pub strength: u32,
-    /// False for a near miss.
-    pub chosen: bool,
-    pub causes: Vec<Cause>,
-}
+const CACHE: &str = "catalog";
+const TEXTS_CACHE: &str = "texts";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Item {
@@ -35,15 +28,23 @@ pub(super) struct Item {
     pub title: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Catalog {
-    /// The index's documents: domains, then decisions from the newest, then archived entries.
+    /// Domains, then decisions from the newest, then archived entries.
     pub(super) items: PackedList<Item>,
     /// The hash of each item's id.
     ids: Numbers,
-    index: Index,
-    /// Decisions that have `paths`, with them.
-    pub(super) scoped: triggers::Scoped,
+    /// `None` when nothing has keywords.
+    pub(super) keywords: Option<Index>,
+    /// Cached apart, since most tool calls need nothing else.
+    #[serde(skip)]
+    pub texts: Texts,
+    /// What `texts` is cached under.
+    #[serde(skip)]
+    pub(super) version: u64,
+    /// The records that decisions were imported from.
+    records: Vec<PathBuf>,
+    pub(super) scoped: Scoped,
     /// What sending every domain and decision would cost.
     pub tokens: usize,
     pub problems: Vec<Problem>,
@@ -54,185 +55,126 @@ impl Catalog {
     pub fn load(store: &Store, state: &State) -> Self {
         let mut inputs = store.fingerprint();
         inputs.absorb(Archives::of(&store.project.root).fingerprint());
-        state.cached("catalog", inputs, || Self::build(store))
+        let cached = state.load(CACHE, inputs.value).and_then(|catalog: Self| {
+            let version = catalog.with_records(inputs).value;
+            Some(Self {
+                texts: state.load(TEXTS_CACHE, version)?,
+                version,
+                ..catalog
+            })
+        });
+        cached.unwrap_or_else(|| {
+            let catalog = Self::build(store);
+            let whole = catalog.with_records(inputs);
+            if !whole.unsettled {
+                state.save(TEXTS_CACHE, whole.value, &catalog.texts);
+                state.save(CACHE, inputs.value, &catalog);
+            }
+            Self {
+                version: whole.value,
+                ..catalog
+            }
+        })
+    }
+
+    /// Enough to match a tool call, with the texts as the turn's prompt found them. That spares
+    /// each call a look at every file.
+    pub(super) fn for_call(state: &State, version: u64, scoped: Scoped) -> Option<Self> {
+        Some(Self {
+            texts: state.load(TEXTS_CACHE, version)?,
+            scoped,
+            ..Self::default()
+        })
+    }
+
+    fn with_records(&self, mut inputs: Fingerprint) -> Fingerprint {
+        self.records.iter().for_each(|file| inputs.add_file(file));
+        inputs
     }
 
     pub fn build(store: &Store) -> Self {
         let (archived, unreadable) = archive::entries(&store.project);
-        let catalog = Self::assemble(store.domains(), store.decisions(), &archived);
-        Self {
-            problems: [store.guidance_problems(), unreadable].concat(),
-            ..catalog
-        }
-    }
-
-    /// Of guidance that need not be on disk.
-    pub fn from_parts(domains: &[Domain], decisions: &[Decision]) -> Self {
-        Self::assemble(domains, decisions, &[])
-    }
-
-    fn assemble(domains: &[Domain], decisions: &[Decision], archived: &[archive::Entry]) -> Self {
-        let mut decisions: Vec<&Decision> = decisions
-            .iter()
-            .filter(|decision| decision.is_active())
-            .collect();
+        let mut decisions: Vec<&Decision> = store.active_decisions().collect();
         decisions.sort_by(|one, other| other.date.cmp(&one.date));
-        let active = || domains.iter().filter(|domain| domain.active);
-        let item = |kind: Kind, id: &str| Item {
-            key: Key::new(kind, id),
-            position: 0,
-            title: String::new(),
+        let domains = || store.domains().iter().filter(|domain| domain.active);
+        let (mut items, mut documents, mut sources) = (Vec::new(), Vec::new(), Vec::new());
+        let mut add = |key: Key, decision: Option<&Decision>, document, title, text| {
+            items.push(Item {
+                key: key.clone(),
+                position: decision.map_or(0, |own| own.position),
+                title: decision.map(|own| own.title.clone()).unwrap_or_default(),
+            });
+            documents.push(document);
+            sources.push(Source { key, title, text });
         };
-        let scored_domains =
-            active().filter(|domain| !domain.is_standing() && !triggers::is_literal(domain));
-        let (items, documents): (Vec<Item>, Vec<Document<'_>>) = scored_domains
-            .map(|domain| {
-                (
-                    item(Kind::Domain, &domain.name),
-                    Document::of_domain(domain),
-                )
-            })
-            .chain(decisions.iter().map(|decision| {
-                (
-                    Item {
-                        position: decision.position,
-                        title: decision.title.clone(),
-                        ..item(Kind::Decision, &decision.id)
-                    },
-                    Document::of_decision(decision),
-                )
-            }))
-            .chain(archived.iter().map(|entry| {
-                (
-                    item(Kind::Archive, &entry.guidance.key.id),
-                    Document::of_archived(&entry.archived.tag, &entry.archived.text),
-                )
-            }))
-            .unzip();
-        let all = active().filter_map(Guidance::of_domain).chain(
-            decisions
-                .iter()
-                .map(|decision| Guidance::of_decision(decision)),
-        );
+        for domain in domains().filter(|own| !own.is_standing() && !triggers::is_literal(own)) {
+            let names = [&domain.name, &domain.description].into_iter();
+            add(
+                Key::new(Kind::Domain, &domain.name),
+                None,
+                Document::of_domain(domain),
+                lines(names.chain(&domain.trigger.keywords)),
+                domain.text().unwrap_or_default().to_owned(),
+            );
+        }
+        let mut records = Vec::new();
+        for decision in &decisions {
+            let record = decision.source_file().and_then(|file| {
+                paths::inside(store.project.base_of(&decision.file), file).ok()
+            });
+            let read = record.as_ref().and_then(|file| text::read(file).ok()?);
+            records.extend(record);
+            let names = [&decision.title].into_iter().chain(&decision.aliases);
+            let own = [&decision.reason].into_iter().chain(&decision.rejected);
+            add(
+                Key::new(Kind::Decision, &decision.id),
+                Some(decision),
+                Document::of_decision(decision, read.is_some()),
+                lines(names.chain(&decision.tags)),
+                read.unwrap_or_else(|| lines(own.chain(&decision.constraints))),
+            );
+        }
+        for archive::Entry { guidance, archived } in &archived {
+            let document = Document::of_archived(&archived.tag, &archived.text);
+            let (title, text) = (archived.tag.clone(), archived.text.clone());
+            add(guidance.key.clone(), None, document, title, text);
+        }
+        let all = domains().filter_map(Guidance::of_domain);
+        let all = all.chain(decisions.iter().copied().map(Guidance::of_decision));
+        let has_keywords = documents.iter().any(|own| !own.entries.is_empty());
         Self {
             ids: items.iter().map(|item| hash_of(&item.key)).collect(),
             items: items.into_iter().collect(),
-            index: Index::build(&documents),
-            scoped: triggers::Scoped::of(decisions.iter().copied()),
+            keywords: has_keywords.then(|| Index::build(&documents)),
+            texts: Texts::build(sources),
+            version: 0,
+            records,
+            scoped: Scoped::of(store),
             tokens: all.map(|guidance| guidance.tokens()).sum(),
-            problems: Vec::new(),
+            problems: [store.guidance_problems(), unreadable].concat(),
         }
-    }
-
-    /// What the words of `prompt` bear on, the strongest first, near misses included. `topics` adds
-    /// the manifest's exact triggers and vetoes.
-    pub fn rank(&self, prompt: &str) -> Vec<Match> {
-        if self.items.is_empty() {
-            return Vec::new();
-        }
-        let mut scored = self.index.score(prompt);
-        scored.sort_by(|one, other| other.strength.total_cmp(&one.strength));
-        let mut chosen_so_far = [0; Kind::COUNT];
-        let matches = scored.into_iter().filter_map(|scored| {
-            let key = self.items.get(scored.document)?.key;
-            let strength = (scored.strength * 100.0) as u32;
-            chosen_so_far[key.kind as usize] += 1;
-            let chosen =
-                strength >= SEND_AT && chosen_so_far[key.kind as usize] <= most_chosen(key.kind);
-            Some(Match {
-                key,
-                strength,
-                chosen,
-                causes: scored.causes,
-            })
-        });
-        matches.collect()
     }
 
     /// The word that the matcher takes `typed` for.
     pub fn respelled(&self, typed: Word) -> Word {
-        self.index.respelled(typed)
-    }
-
-    /// The decision or archived entry that `key` names, as the files have it now.
-    pub fn guidance(&self, store: &Store, key: &Key) -> Option<Guidance> {
-        match key.kind {
-            Kind::Decision => {
-                let wanted = hash_of(key);
-                let places = self.ids.iter().enumerate().filter(|(_, id)| *id == wanted);
-                let mut items = places.filter_map(|(place, _)| self.items.get(place));
-                let item = items.find(|item| item.key == *key)?;
-                Some(Guidance::of_decision(&store.decision_at(item.position)?))
-            }
-            Kind::Archive => archive::entries(&store.project)
-                .0
-                .into_iter()
-                .map(|entry| entry.guidance)
-                .find(|guidance| guidance.key == *key),
-            _ => None,
+        match &self.keywords {
+            Some(index) => index.respelled(typed),
+            None => typed,
         }
     }
+
+    pub(super) fn item(&self, key: &Key) -> Option<Item> {
+        let wanted = hash_of(key);
+        let places = self.ids.iter().enumerate().filter(|(_, id)| *id == wanted);
+        let mut items = places.filter_map(|(place, _)| self.items.get(place));
+        items.find(|item| item.key == *key)
+    }
+}
+
+fn lines<'a>(texts: impl Iterator<Item = &'a String>) -> String {
+    texts.flat_map(|text| [text, "\n"]).collect()
 }
 
 fn hash_of(key: &Key) -> u32 {
     sys::hash(&key.id) as u32
-}
-
-fn most_chosen(kind: Kind) -> usize {
-    match kind {
-        Kind::Domain => 8,
-        Kind::Archive => 3,
-        _ => 5,
-    }
-}
-
-/// The phrase of `global_exclude` that switches matching off for `prompt`.
-pub fn opt_out<'a>(store: &'a Store, prompt: &str) -> Option<&'a str> {
-    // Most prompts have none of the words, and need not be split to show it.
-    let lowered = prompt.to_lowercase();
-    let possible = |phrase: &&String| {
-        !phrase.is_ascii()
-            || phrase
-                .split(|gap: char| !gap.is_alphanumeric())
-                .all(|word| lowered.contains(&word.to_lowercase()))
-    };
-    let literal = Literal::new(prompt);
-    store
-        .settings
-        .global_exclude
-        .iter()
-        .filter(possible)
-        .map(String::as_str)
-        .find(|phrase| literal.has(phrase, false))
-}
-
-/// What `prompt` calls for, in the order of sending, and then what it nearly did.
-pub fn topics(store: &Store, catalog: &Catalog, prompt: &str) -> Vec<Match> {
-    if is_machine_made(prompt) || opt_out(store, prompt).is_some() {
-        return Vec::new();
-    }
-    let literal = Literal::new(prompt);
-    let mut matches = triggers::of_prompt(store, &catalog.scoped, prompt, &literal);
-    for scored in catalog.rank(prompt) {
-        if !matches.iter().any(|exact| exact.key == scored.key) {
-            matches.push(scored);
-        }
-    }
-    let domain_of = |key: &Key| {
-        triggers::sendable(store).find(|domain| key.kind == Kind::Domain && domain.name == key.id)
-    };
-    matches.retain(|found| {
-        found.key.kind != Kind::Domain
-            || domain_of(&found.key).is_some_and(|domain| !triggers::is_vetoed(domain, &literal))
-    });
-    matches.sort_by_cached_key(|found| {
-        let rank = found.chosen.then(|| {
-            (
-                found.key.kind,
-                domain_of(&found.key).map(|domain| domain.priority),
-            )
-        });
-        (!found.chosen, rank, std::cmp::Reverse(found.strength))
-    });
-    matches
 }

@@ -1,11 +1,13 @@
 //! What one agent has been sent, and whether it can still see it.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
+use super::fulltext::Work;
 use super::guidance::{Guidance, Key, Kind};
 use crate::agent::transcript::Transcript;
 use crate::state::memory::Record;
-use crate::sys;
 
 /// Guidance is in use for this many prompts after the last that called for it.
 const IN_USE_TURNS: u32 = 5;
@@ -14,7 +16,6 @@ const MAX_SENT: usize = 500;
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Sent {
-    /// A hash of the text, so that an edit makes it new.
     version: u64,
     /// The transcript's length and the context's fill at the time.
     offset: u64,
@@ -39,14 +40,15 @@ pub struct Context {
     pub compacts_at: Option<usize>,
     /// SessionStart has answered the latest compaction.
     pub refilled: bool,
+    pub work: Work,
+    /// The version of the catalog that the turn started with.
+    pub catalog: u64,
+    /// The folders of the other stores whose files it has touched, the latest last.
+    pub packages: Vec<PathBuf>,
 }
 
 impl Record for Context {
     const NAME: &str = "context";
-}
-
-pub fn version(guidance: &Guidance) -> u64 {
-    sys::hash(&guidance.text)
 }
 
 impl Context {
@@ -58,8 +60,9 @@ impl Context {
         }
     }
 
-    pub fn holds(&self, version: u64) -> bool {
-        self.sent.iter().any(|sent| sent.version == version)
+    pub fn holds(&self, guidance: &Guidance) -> bool {
+        let version = guidance.versions.first();
+        self.sent.iter().any(|sent| Some(&sent.version) == version)
     }
 
     pub fn is_empty(&self) -> bool {

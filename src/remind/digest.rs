@@ -19,18 +19,11 @@ const MAX_TITLE_CHARS: usize = 200;
 /// How much of the end of the event log shows which decisions are in use.
 const RECENT_EVENT_BYTES: u64 = 64 << 10;
 
-pub struct Digest {
-    pub guidance: Guidance,
-    /// The same for the same titles in any order.
-    pub version: u64,
-}
-
-/// `None` when there is no active decision.
-pub fn digest(state: &State, catalog: &Catalog) -> Option<Digest> {
-    let mut decisions: Vec<Item> = catalog
-        .items
-        .iter()
-        .filter(|item| item.key.kind == Kind::Decision)
+/// Of the decisions that are `wanted`. `None` when there is none.
+pub fn digest(state: &State, catalog: &Catalog, wanted: impl Fn(&Key) -> bool) -> Option<Guidance> {
+    let items = catalog.items.iter();
+    let mut decisions: Vec<Item> = items
+        .filter(|item| item.key.kind == Kind::Decision && wanted(&item.key))
         .collect();
     if decisions.is_empty() {
         return None;
@@ -56,12 +49,10 @@ pub fn digest(state: &State, catalog: &Catalog) -> Option<Digest> {
             decisions.len() - listed
         ));
     }
-    Some(Digest {
-        guidance: Guidance {
-            key: Key::new(Kind::Digest, ""),
-            text,
-        },
-        version,
+    Some(Guidance {
+        // The same for the same titles in any order.
+        versions: vec![version],
+        ..Guidance::new(Key::new(Kind::Digest, ""), text)
     })
 }
 

@@ -6,6 +6,7 @@ use super::catalog::Catalog;
 use super::guidance::{Guidance, Kind};
 use super::{archive, digest, triggers};
 use crate::state::State;
+use crate::store::rule::Remind;
 use crate::store::{Domain, Part, Store};
 use crate::sys::text;
 
@@ -66,10 +67,11 @@ pub fn inventory(store: &Store, state: &State) -> Vec<Listed> {
     let mut all: Vec<Listed> = Vec::new();
     let branch = store.project.branch();
     for rule in store.rules() {
-        let sent = if rule.covers_branch(|| branch.clone()) {
-            Occasion::EveryPrompt
-        } else {
-            Occasion::Never
+        let sent = match rule.reminding() {
+            _ if !rule.covers_branch(|| branch.clone()) => Occasion::Never,
+            Remind::Always => Occasion::EveryPrompt,
+            Remind::Paths => Occasion::OnTopic,
+            Remind::Never => Occasion::Never,
         };
         let triggers = [rule.paths.clone(), rule.branches.clone()].concat();
         all.push(Listed {
@@ -103,10 +105,10 @@ pub fn inventory(store: &Store, state: &State) -> Vec<Listed> {
         });
     }
     if store.active_decisions().next().is_some() {
-        let digest = digest::digest(state, &Catalog::load(store, state));
+        let digest = digest::digest(state, &Catalog::load(store, state), |_| true);
         all.extend(digest.map(|digest| {
             Listed::new(
-                digest.guidance,
+                digest,
                 "The titles of the active decisions",
                 Occasion::SessionStart,
             )

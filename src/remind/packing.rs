@@ -1,4 +1,4 @@
-//! Fits whole items into the budget, the standing rules first, and names what is left out.
+//! Fits items into the budget, the standing rules first, and names what is left out.
 
 use super::guidance::{Guidance, Key, Kind};
 use crate::state::events::{self, Event};
@@ -115,10 +115,13 @@ impl Offer {
             )
         }));
         let topical = self.topical.into_iter().zip(early);
-        others.extend(topical.filter_map(|(guidance, early)| {
-            packed
-                .admit(&guidance, early || free.take(Size::of(&guidance.text)))
-                .then_some(guidance)
+        others.extend(topical.filter_map(|(mut guidance, early)| {
+            let mut fits = early || free.take(Size::of(&guidance.text));
+            if !fits && let Some(shorter) = guidance.shorter.take() {
+                guidance = *shorter;
+                fits = free.take(Size::of(&guidance.text));
+            }
+            packed.admit(&guidance, fits).then_some(guidance)
         }));
         packed.sent.extend(others);
         packed.write();

@@ -1,41 +1,44 @@
 //! What to send at each moment of a conversation.
 
-use once_cell::unsync::{Lazy, OnceCell};
+use once_cell::unsync::OnceCell;
 
-use super::catalog::{self, Catalog, Match};
-use super::context::{self, Context};
+use super::context::Context;
+use super::fulltext::Work;
 use super::guidance::{Guidance, Key, Kind};
+use super::library::Library;
 use super::packing::{Offer, Packed, RuleOffer};
 use super::prompt::{self, Literal};
-use super::triggers::{self, Scoped};
-use super::{budget, digest};
-use crate::agent::history::typed::is_machine_made;
+use super::step::Step;
+use super::subagent::Task;
+use super::topics::{self, Match};
+use super::{budget, digest, triggers};
+use crate::agent::action::ToolCall;
 use crate::agent::transcript::Transcript;
-use crate::state::State;
 use crate::state::events::{self, Event, Subject};
-use crate::store::{Rule, Store};
+use crate::store::Store;
 use crate::sys::problem::Problem;
 use crate::sys::text;
 
+const MAX_PACKAGES: usize = 4;
+
 /// Why an agent starts, or starts again.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum Start {
     Fresh,
     /// With the tokens that the context has, if the client says.
     Resumed(Option<usize>),
     Compacted,
-    Subagent,
+    Subagent(Task),
 }
 
 /// One reminder as it is put together. Each moment's method ends in `send`.
 pub struct Reminder<'a> {
     store: &'a Store,
-    state: &'a State,
+    library: &'a Library<'a>,
     context: &'a mut Context,
     transcript: Transcript,
     /// The UTF-16 units that the reply has left.
     room: usize,
-    catalog: OnceCell<Catalog>,
     fill: OnceCell<Option<usize>>,
     offer: Offer,
     result: Reminded,
@@ -51,32 +54,33 @@ pub struct Reminded {
     pub problems: Vec<Problem>,
 }
 
-/// The standing rules that apply on this branch.
-pub fn rules_in_force(store: &Store) -> impl Iterator<Item = &Rule> {
-    let branch = Lazy::new(|| store.project.branch());
-    store
-        .rules()
-        .iter()
-        .filter(move |rule| rule.covers_branch(|| branch.clone()))
+/// What a new conversation would be sent over one turn. Nothing is remembered.
+pub fn rehearse(store: &Store, prompt: &str, calls: &[ToolCall], room: usize) -> Reminded {
+    if !super::has_guidance(store) {
+        return Reminded::default();
+    }
+    let (library, mut context) = (Library::new(store), Context::default());
+    let mut all = Reminder::new(&library, &mut context, Transcript::default(), room).prompt(prompt);
+    for call in calls {
+        let step = Step::of_call(&store.project, call);
+        let reminder = Reminder::new(&library, &mut context, Transcript::default(), room);
+        let more = reminder.tool_call(&step, &super::packages(store, &step.files));
+        topics::merge(&mut all.matches, more.matches);
+        all.packed.left_out.extend(more.packed.left_out);
+        all.packed.text = [all.packed.text, more.packed.text].join("\n\n").trim().to_owned();
+    }
+    all
 }
 
 impl<'a> Reminder<'a> {
-    pub fn new(
-        store: &'a Store,
-        state: &'a State,
-        context: &'a mut Context,
-        transcript: Transcript,
-        room: usize,
-    ) -> Self {
-        let (catalog, fill) = (OnceCell::new(), OnceCell::new());
+    pub fn new(library: &'a Library<'a>, context: &'a mut Context, transcript: Transcript, room: usize) -> Self {
         Self {
-            store,
-            state,
+            store: library.store,
+            library,
             context,
             transcript,
             room,
-            catalog,
-            fill,
+            fill: OnceCell::new(),
             offer: Offer::default(),
             result: Reminded::default(),
         }
@@ -84,7 +88,7 @@ impl<'a> Reminder<'a> {
 
     pub fn start(mut self, start: Start) -> Reminded {
         match start {
-            Start::Fresh | Start::Subagent => {
+            Start::Fresh | Start::Subagent(_) => {
                 *self.context = Context::starting_at(&self.transcript)
             }
             Start::Resumed(tokens) => {
@@ -103,13 +107,14 @@ impl<'a> Reminder<'a> {
                 self.fill = OnceCell::with_value(None);
             }
         }
-        if matches!(start, Start::Compacted | Start::Subagent) {
+        if matches!(start, Start::Compacted | Start::Subagent(_)) {
             self.offer_standing(true, None);
         }
-        if start != Start::Subagent {
-            self.result
-                .events
-                .push(Event::new(events::Kind::Start, Subject::None, ""));
+        if let Start::Subagent(task) = start {
+            self.context.work = task.work;
+            self.offer_matches(self.library, task.matches);
+        } else {
+            self.result.events.push(Event::new(events::Kind::Start, Subject::None, ""));
         }
         // Read, so that the user hears now of a fault in them.
         self.store.rules();
@@ -121,28 +126,35 @@ impl<'a> Reminder<'a> {
         self.context.notice_rewinds(&self.transcript);
         self.context.begin_turn();
         self.forget_distant();
-        let typed = !is_machine_made(prompt);
-        self.offer_standing(false, typed.then_some(prompt));
-        if typed && catalog::opt_out(self.store, prompt).is_none() {
-            self.offer_commands(prompt);
-            let rules: usize = self
-                .store
-                .rules()
-                .iter()
-                .map(|rule| Guidance::of_rule(rule, true).tokens())
-                .sum();
-            let tokens = self.catalog().tokens + rules;
+        let step = Step::of_prompt(&self.store.project, prompt);
+        self.offer_standing(false, step.typed.as_deref());
+        let Some(typed) = &step.typed else {
+            return self.send();
+        };
+        self.context.work = Work::default();
+        let catalog = self.library.catalog();
+        let matches = topics::of_step(self.store, catalog, &step, &mut self.context.work);
+        if !self.context.work.is_off {
+            self.offer_commands(typed);
+            let rules = self.store.rules().iter();
+            let rules: usize = rules.map(|rule| Guidance::of_rule(rule, true).tokens()).sum();
             self.result.events.push(Event {
-                tokens,
+                tokens: catalog.tokens + rules,
                 ..Event::new(events::Kind::Prompt, Subject::None, "")
             });
-            self.offer_matches(catalog::topics(self.store, self.catalog(), prompt));
+            for folder in self.context.packages.clone() {
+                if let Some(package) = self.store.at(&folder) {
+                    self.visit(&package, &step);
+                }
+            }
+            self.offer_rules_for(self.library, &step);
+            self.offer_matches(self.library, matches);
         }
         self.send()
     }
 
-    /// After a tool call, which touched `path` in the project if it has one.
-    pub fn tool_call(mut self, path: Option<&str>) -> Reminded {
+    /// After a tool call, which touched files of these `packages` too.
+    pub fn tool_call(mut self, step: &Step, packages: &[Store]) -> Reminded {
         if self.context.tool_calls == 0 {
             self.context.notice_rewinds(&self.transcript);
         }
@@ -151,18 +163,53 @@ impl<'a> Reminder<'a> {
         if period > 0 && self.context.tool_calls.is_multiple_of(period) {
             self.offer_standing(true, None);
         }
-        let matches = path
-            .map(|path| triggers::of_path(self.store, &Scoped::load(self.store, self.state), path));
-        if let Some(matches) = matches.filter(|matches| !matches.is_empty()) {
-            self.forget_distant();
-            self.offer_matches(matches);
+        if step.is_empty() {
+            return self.send();
         }
+        let quick = self.library.catalog_for_call(self.context.catalog, step);
+        let catalog = quick.as_ref().unwrap_or_else(|| self.library.catalog());
+        let matches = topics::of_step(self.store, catalog, step, &mut self.context.work);
+        if matches.iter().any(|found| found.chosen) || !packages.is_empty() {
+            self.forget_distant();
+        }
+        for package in packages {
+            self.visit(package, step);
+        }
+        self.offer_rules_for(self.library, step);
+        self.offer_matches(self.library, matches);
         self.send()
     }
 
-    fn catalog(&self) -> &Catalog {
-        self.catalog
-            .get_or_init(|| Catalog::load(self.store, self.state))
+    /// Before a plan is put to the user: the decisions that it may go against, unless in context.
+    pub fn plan(mut self, plan: &str) -> Reminded {
+        let decisions = triggers::against_plan(self.store, plan);
+        self.offer_matches(self.library, decisions);
+        self.send()
+    }
+
+    /// Offers what another folder's store has and the conversation's lacks.
+    fn visit(&mut self, package: &Store, step: &Step) {
+        let (own, library) = (self.library, Library::new(package));
+        let folders = &mut self.context.packages;
+        folders.retain(|folder| *folder != package.project.root);
+        folders.push(package.project.root.clone());
+        folders.drain(..folders.len().saturating_sub(MAX_PACKAGES));
+        let known: Vec<String> = (own.standing_rules().map(|rule| Guidance::of_rule(rule, true)))
+            .chain(own.standing_domains(None))
+            .map(|guidance| guidance.text)
+            .collect();
+        let rules = library.standing_rules().map(|rule| Guidance::of_rule(rule, true));
+        let is_new = |key: &Key| own.catalog().item(key).is_none();
+        let digest = digest::digest(&library.state, library.catalog(), is_new);
+        for guidance in rules.chain(library.standing_domains(None)).chain(digest) {
+            if !known.contains(&guidance.text) && !self.context.holds(&guidance) {
+                self.offer_topical(guidance);
+            }
+        }
+        self.offer_rules_for(&library, step);
+        let mut work = self.context.work.clone();
+        let matches = topics::of_step(package, library.catalog(), step, &mut work);
+        self.offer_matches(&library, matches);
     }
 
     fn fill(&self) -> Option<usize> {
@@ -180,28 +227,26 @@ impl<'a> Reminder<'a> {
 
     /// The standing rules and domains. A why goes with them in a `refresh`, or if not in context.
     fn offer_standing(&mut self, refresh: bool, prompt: Option<&str>) {
-        for rule in rules_in_force(self.store) {
+        for rule in self.library.standing_rules() {
             let explained = (!rule.why.is_empty()).then(|| Guidance::of_rule(rule, true));
-            let explained = explained
-                .filter(|explained| refresh || !self.context.holds(context::version(explained)));
             self.offer.rules.push(RuleOffer {
-                line: Guidance::of_rule(rule, false),
-                explained,
+                // A bare line goes every time, so it need not be remembered.
+                line: Guidance { versions: Vec::new(), ..Guidance::of_rule(rule, false) },
+                explained: explained.filter(|explained| refresh || !self.context.holds(explained)),
             });
         }
         let literal = prompt.map(Literal::new);
-        let vetoed = |domain| {
-            literal
-                .as_ref()
-                .is_some_and(|literal| triggers::is_vetoed(domain, literal))
-        };
-        let mut domains: Vec<_> = triggers::sendable(self.store)
-            .filter(|domain| domain.is_standing() && !vetoed(domain))
-            .collect();
-        domains.sort_by_key(|domain| (!domain.is_global(), domain.priority));
-        self.offer
-            .standing
-            .extend(domains.into_iter().filter_map(Guidance::of_domain));
+        self.offer.standing.extend(self.library.standing_domains(literal.as_ref()));
+    }
+
+    /// The rules that are sent only with their files.
+    fn offer_rules_for(&mut self, library: &Library<'_>, step: &Step) {
+        for rule in library.rules_for(&step.files) {
+            let guidance = Guidance::of_rule(rule, true);
+            if !self.context.holds(&guidance) {
+                self.offer_topical(guidance);
+            }
+        }
     }
 
     fn offer_commands(&mut self, prompt: &str) {
@@ -225,30 +270,37 @@ impl<'a> Reminder<'a> {
         Some(Guidance::of_command(&command.name, &body))
     }
 
-    fn offer_matches(&mut self, matches: Vec<Match>) {
+    fn offer_matches(&mut self, library: &Library<'_>, mut matches: Vec<Match>) {
         for found in matches.iter().filter(|found| found.chosen) {
-            if self.context.mark_in_use(&found.key) {
+            let is_first = self.context.mark_in_use(&found.key);
+            if is_first {
                 self.result.events.push(Event {
                     score: found.strength,
                     ..found.key.event(events::Kind::Match)
                 });
             }
-            self.offer_if_absent(&found.key);
+            self.offer_if_absent(library, &found.key, is_first);
         }
-        self.result.matches = matches;
+        self.result.matches.append(&mut matches);
     }
 
-    fn offer_if_absent(&mut self, key: &Key) {
-        let guidance = match key.kind {
+    /// A long item is offered only at the turn's `first` call for it, or each file would bring
+    /// another of its sections.
+    fn offer_if_absent(&mut self, library: &Library<'_>, key: &Key, first: bool) {
+        let whole = match key.kind {
             Kind::Command => self.command(&key.id),
-            Kind::Domain => triggers::sendable(self.store)
-                .find(|domain| domain.name == key.id)
-                .and_then(Guidance::of_domain),
-            _ => self.catalog().guidance(self.store, key),
+            _ => library.guidance(key),
         };
-        if let Some(guidance) =
-            guidance.filter(|guidance| !self.context.holds(context::version(guidance)))
-        {
+        let Some(mut guidance) = whole.filter(|whole| !self.context.holds(whole)) else {
+            return;
+        };
+        if guidance.is_long() && key.kind != Kind::Command {
+            if !first {
+                return;
+            }
+            guidance = library.shortened(guidance, &self.context.work);
+        }
+        if !self.context.holds(guidance.shorter.as_deref().unwrap_or(&guidance)) {
             self.offer_topical(guidance);
         }
     }
@@ -268,44 +320,28 @@ impl<'a> Reminder<'a> {
     fn send(mut self) -> Reminded {
         let owed = std::mem::take(&mut self.context.owed);
         if owed.iter().any(|key| key.kind == Kind::Digest)
-            && let Some(digest) = digest::digest(self.state, self.catalog())
-            && !self.context.holds(digest.version)
+            && let Some(digest) = digest::digest(&self.library.state, self.library.catalog(), |_| true)
+            && !self.context.holds(&digest)
         {
-            self.context.digest = Some(digest.version);
-            self.offer.digest = Some(digest.guidance);
+            self.context.digest = digest.versions.first().copied();
+            self.offer.digest = Some(digest);
         }
         for key in owed.iter().filter(|key| key.kind != Kind::Digest) {
-            self.offer_if_absent(key);
+            self.offer_if_absent(self.library, key, true);
         }
-        self.result.problems.extend(
-            self.catalog
-                .take()
-                .into_iter()
-                .flat_map(|catalog| catalog.problems),
-        );
+        if let Some(catalog) = self.library.loaded_catalog() {
+            self.context.catalog = catalog.version;
+            self.result.problems.extend_from_slice(&catalog.problems);
+        }
         self.result.budget = self.store.settings.token_budget;
         if self.offer.is_empty() {
             return self.result;
         }
         let fill = self.fill();
         self.result.budget = budget::tightened(self.result.budget, fill, self.context.compacts_at);
-        let unexplained: Vec<u64> = self
-            .offer
-            .rules
-            .iter()
-            .map(|rule| context::version(&rule.line))
-            .collect();
         let packed = self.offer.pack(self.result.budget, self.room);
-        for guidance in &packed.sent {
-            let digest = self
-                .context
-                .digest
-                .filter(|_| guidance.key.kind == Kind::Digest);
-            let version = digest.unwrap_or_else(|| context::version(guidance));
-            if !unexplained.contains(&version) {
-                self.context
-                    .mark_sent(version, self.transcript.length, fill);
-            }
+        for version in packed.sent.iter().flat_map(|guidance| &guidance.versions) {
+            self.context.mark_sent(*version, self.transcript.length, fill);
         }
         // What a compaction took and did not fit gets one more chance, with the next prompt.
         if self.context.refilled && self.context.tool_calls == 0 {

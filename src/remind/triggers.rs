@@ -1,38 +1,34 @@
 //! The triggers that hold or do not, with no score: exact keywords, paths and branches.
 
+use std::path::{Path, PathBuf};
+
 use once_cell::unsync::Lazy;
 use serde::{Deserialize, Serialize};
 
-use super::catalog::Match;
-use super::guidance::{Key, Kind};
-use super::matcher::Cause;
-use super::prompt::{self, Literal};
+use super::guidance::{Cause, Key, Kind};
+use super::prompt::Literal;
+use super::topics::Match;
 use crate::state::State;
 use crate::store::{Decision, Domain, Store};
 use crate::sys::glob;
+use crate::sys::words::{is_capitalised, squeeze, squeezes_to};
+use crate::store::stance::{Statement, without_remark};
+use super::{lexicon, words};
 
-/// A pasted listing names more files than a person is asking about.
-const MAX_PROMPT_PATHS: usize = 20;
-
-/// The id and globs of each active decision that has `paths`.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Scoped(Vec<(String, Vec<String>)>);
+/// The id, file and globs of each active decision that has `paths`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Scoped(Vec<(String, PathBuf, Vec<String>)>);
 
 impl Scoped {
-    pub fn of<'a>(decisions: impl Iterator<Item = &'a Decision>) -> Self {
-        let scoped = decisions.filter(|decision| !decision.paths.is_empty());
-        Self(
-            scoped
-                .map(|decision| (decision.id.clone(), decision.paths.clone()))
-                .collect(),
-        )
+    pub fn of(store: &Store) -> Self {
+        let scoped = store.active_decisions().filter(|own| !own.paths.is_empty());
+        let entry = |own: &Decision| (own.id.clone(), own.file.clone(), own.paths.clone());
+        Self(scoped.map(entry).collect())
     }
 
     /// Kept apart from the catalog, which is far larger, because every file touched needs it.
     pub fn load(store: &Store, state: &State) -> Self {
-        state.cached("scoped", store.decisions_fingerprint(), || {
-            Self::of(store.active_decisions())
-        })
+        state.cached("scoped", store.decisions_fingerprint(), || Self::of(store))
     }
 }
 
@@ -56,27 +52,22 @@ pub fn is_vetoed(domain: &Domain, prompt: &Literal<'_>) -> bool {
         .any(|phrase| prompt.has(phrase, false))
 }
 
-/// The guidance whose paths cover `path`, which is relative to the project's root.
-pub fn of_path(store: &Store, scoped: &Scoped, path: &str) -> Vec<Match> {
-    let decisions = scoped
-        .0
-        .iter()
-        .map(|(id, paths)| (Kind::Decision, id, paths));
+/// The guidance whose paths cover `file`, which is absolute.
+pub fn of_path(store: &Store, scoped: &Scoped, file: &Path) -> Vec<Match> {
+    let decisions = scoped.0.iter();
+    let decisions = decisions.map(|(id, home, globs)| (Kind::Decision, id, home, globs));
     let domains = sendable(store).filter(|domain| !domain.is_standing());
-    let all =
-        decisions.chain(domains.map(|domain| (Kind::Domain, &domain.name, &domain.trigger.paths)));
-    let covering = all.filter(|(_, _, paths)| !paths.is_empty() && glob::selects_path(paths, path));
-    covering
-        .map(|(kind, id, _)| certain(Key::new(kind, id), [path], "path"))
-        .collect()
+    let domains = domains.map(|own| (Kind::Domain, &own.name, &own.layer.folder, &own.trigger.paths));
+    let all = decisions.chain(domains).filter(|(.., globs)| !globs.is_empty());
+    let covering = all.filter_map(|(kind, id, home, globs)| {
+        let path = store.project.path_for(home, file)?;
+        glob::selects_path(globs, &path).then(|| certain(Key::new(kind, id), [&*path], "path"))
+    });
+    covering.collect()
 }
 
-pub fn of_prompt(
-    store: &Store,
-    scoped: &Scoped,
-    prompt: &str,
-    literal: &Literal<'_>,
-) -> Vec<Match> {
+/// The domains whose exact keywords `literal` has, or whose branch this is.
+pub fn of_request(store: &Store, literal: &Literal<'_>) -> Vec<Match> {
     let branch = Lazy::new(|| store.project.branch());
     let mut matches: Vec<Match> = Vec::new();
     for domain in sendable(store).filter(|domain| !domain.is_standing()) {
@@ -95,28 +86,40 @@ pub fn of_prompt(
             matches.push(certain(key(), [branch], "branch"));
         }
     }
-    if scoped.0.is_empty() && sendable(store).all(|domain| domain.trigger.paths.is_empty()) {
-        return matches;
-    }
-    for path in prompt::paths(prompt).take(MAX_PROMPT_PATHS) {
-        let found = store
-            .project
-            .relative(&path.replace('\\', "/"))
-            .map(|path| of_path(store, scoped, &path));
-        for found in found.into_iter().flatten() {
-            if !matches.iter().any(|earlier| earlier.key == found.key) {
-                matches.push(found);
-            }
-        }
-    }
     matches
 }
 
-fn certain<'a>(key: Key, words: impl IntoIterator<Item = &'a str>, via: &str) -> Match {
-    let causes = words.into_iter().map(|word| Cause {
-        word: word.to_owned(),
-        via: via.to_owned(),
+/// The decisions with a rejected option that `plan` names, other than to refuse it.
+pub fn against_plan(store: &Store, plan: &str) -> Vec<Match> {
+    let whole = Literal::new(plan);
+    let is_proposed = |option: &str| {
+        let words = words::words(option);
+        // "At the moment" proposes no package.
+        let is_ordinary = matches!(&words[..], [only] if lexicon::rarity(&only.stem) < lexicon::RARE);
+        let is_marked = |sentence: &str| {
+            sentence.contains(&format!("`{option}"))
+                || sentence.split(' ').skip(1).any(|word| {
+                    is_capitalised(word) && squeezes_to(word, &squeeze(option))
+                })
+        };
+        let mut sentences = plan.lines().flat_map(|line| line.split(". "));
+        sentences.any(|sentence| {
+            let has = |text| Literal::new(text).has(option, false);
+            has(sentence)
+                && (!is_ordinary || is_marked(sentence))
+                && !Statement::of(sentence).refusals.iter().any(|own| has(own.text))
+        })
+    };
+    let named = store.active_decisions().filter_map(|decision| {
+        let mut options = decision.rejected.iter().map(|own| without_remark(own));
+        let option = options.find(|own| whole.has(own, false) && is_proposed(own))?;
+        Some(certain(Key::new(Kind::Decision, &decision.id), [option], "rejected"))
     });
+    named.collect()
+}
+
+fn certain<'a>(key: Key, words: impl IntoIterator<Item = &'a str>, via: &str) -> Match {
+    let causes = words.into_iter().map(|word| Cause::new(word, via));
     Match {
         key,
         strength: 100,

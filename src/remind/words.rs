@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::lexicon;
+use super::term::Term;
 
 /// Longer runs are hashes and encoded data.
 const MAX_WORD_BYTES: usize = 48;
@@ -17,6 +18,8 @@ pub struct Word {
     /// In lower case.
     pub text: String,
     pub stem: String,
+    pub(super) term: Term,
+    is_stop: bool,
 }
 
 impl Word {
@@ -28,11 +31,16 @@ impl Word {
                 .into_owned(),
             _ => Stemmer::create(Algorithm::English).stem(&text).into_owned(),
         };
-        Self { text, stem }
+        Self { term: Term::of(&stem), is_stop: lexicon::is_stop(&text), text, stem }
     }
 
     pub fn is_stop(&self) -> bool {
-        lexicon::is_stop(&self.text)
+        self.is_stop
+    }
+
+    /// Whether it can say something about a topic.
+    fn is_content(&self) -> bool {
+        !self.is_stop && self.text.len() > 1 && self.text.contains(char::is_alphabetic)
     }
 }
 
@@ -52,7 +60,48 @@ pub struct Split {
     pub compounds: Vec<usize>,
 }
 
+/// A word or a pair of words, with the places of its words in a `Vocabulary`.
+pub(super) struct Found {
+    pub term: Term,
+    places: (usize, Option<usize>),
+}
+
+#[derive(Default)]
+pub(super) struct Terms {
+    pub words: Vec<Found>,
+    /// Each two neighbours on a line, once the other words are left out.
+    pub pairs: Vec<Found>,
+}
+
 impl Vocabulary {
+    /// The words of `text` that can say something about its topic.
+    pub(super) fn terms(&mut self, text: &str) -> Terms {
+        let mut terms = Terms::default();
+        for line in text.lines() {
+            let Split { mut words, compounds } = self.split(line);
+            words.retain(|place| self.words[*place].is_content());
+            let term = |place: usize| self.words[place].term;
+            terms.pairs.extend(words.windows(2).map(|pair| Found {
+                term: term(pair[0]).then(term(pair[1])),
+                places: (pair[0], Some(pair[1])),
+            }));
+            let singles = words.into_iter().chain(compounds);
+            terms.words.extend(singles.map(|place| Found {
+                term: term(place),
+                places: (place, None),
+            }));
+        }
+        terms
+    }
+
+    pub(super) fn spelling(&self, found: &Found) -> String {
+        let text = |place: usize| self.words[place].text.as_str();
+        match found.places {
+            (first, Some(second)) => [text(first), text(second)].join(" "),
+            (only, None) => text(only).to_owned(),
+        }
+    }
+
     pub fn place(&mut self, text: &str) -> usize {
         if let Some(place) = self.places.get(text) {
             return *place;

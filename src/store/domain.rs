@@ -12,6 +12,8 @@ use crate::sys::{paths, text};
 /// The domain that goes with every prompt.
 pub const GLOBAL: &str = "GLOBAL";
 const DEFAULT_PRIORITY: i64 = 5;
+/// A shorter text has too few words to show its subject.
+const MIN_DOCUMENT_BYTES: usize = 300;
 /// Outside the store, a manifest may name only documents: never `.env` or a key.
 const DOCUMENT_EXTENSIONS: [&str; 6] = ["md", "mdc", "markdown", "txt", "rst", "adoc"];
 
@@ -94,6 +96,14 @@ impl Domain {
     /// Whether it is sent whatever the prompt is about.
     pub fn is_standing(&self) -> bool {
         self.is_global() || self.always_on
+    }
+
+    /// Whether it is known by its text alone: the manifest describes it, and gives it no trigger.
+    pub fn is_document(&self) -> bool {
+        let Trigger { keywords, paths, branches, .. } = &self.trigger;
+        [keywords, paths, branches].iter().all(|own| own.is_empty())
+            && !self.description.is_empty()
+            && self.text().is_ok_and(|text| text.len() >= MIN_DOCUMENT_BYTES)
     }
 
     /// Where `rules_file` points, unchecked: in the store, or else a document in the project.

@@ -1,4 +1,4 @@
-//! The user's own sentences in a message: no paste, log, code, quotation or injected text.
+//! What the user typed in a message, and their own sentences in that: no paste, log, code or quotation.
 //!
 //! Text is only ever dropped by the whole sentence, so what is left cannot mean its opposite.
 
@@ -9,6 +9,8 @@ const MAX_TYPED_BYTES: usize = 2_000;
 const MAX_TYPED_LINES: usize = 25;
 const MAX_SENTENCE_BYTES: usize = 500;
 const MAX_TAG_BYTES: usize = 40;
+/// Each costs a search of the whole message.
+const MAX_UNCLOSED_TAGS: usize = 50;
 const INLINE_TAGS: [&str; 4] = [
     "system-reminder",
     "pasted_content",
@@ -47,9 +49,8 @@ const LOG_WORDS: [&str; 9] = [
 ];
 
 /// How the messages begin that Claude Code submits on its own.
-const MACHINE_OPENINGS: [&str; 13] = [
+const MACHINE_OPENINGS: [&str; 15] = [
     "<task-notification",
-    "<system-reminder",
     "<teammate-message",
     "<cross-session-message",
     "<agent-message",
@@ -59,11 +60,24 @@ const MACHINE_OPENINGS: [&str; 13] = [
     "<local-command-",
     "<bash-",
     "[SYSTEM NOTIFICATION",
+    "[Request interrupted",
+    "Another Claude session sent a message:",
+    "Caveat: The messages below",
     "Stop hook feedback:",
     "This session is being continued from a previous conversation",
 ];
+/// How the lines begin that it adds to a prompt or to an approved plan.
+const FOOTERS: [&str; 5] = [
+    "If you need specific details from before exiting plan mode",
+    "If this plan can be broken down into multiple independent tasks",
+    "Full transcript available at:",
+    "Read the output file to retrieve the result:",
+    "[Image: source:",
+];
+/// Codex's editor extension puts its context before this line.
+const REQUEST_HEADING: &str = "## My request for Codex:";
 
-pub fn is_machine_made(prompt: &str) -> bool {
+fn is_machine_made(prompt: &str) -> bool {
     let prompt = prompt.trim_start();
     MACHINE_OPENINGS.iter().any(|opening| {
         let rest = prompt.strip_prefix(opening);
@@ -74,11 +88,28 @@ pub fn is_machine_made(prompt: &str) -> bool {
     })
 }
 
+/// What the user typed or pasted, without what a client, an editor or another tool put around it.
+/// `None` if that is all there is.
+pub fn text(message: &str) -> Option<String> {
+    own_text(message, &["command-name", "command-args", "pasted_content"])
+}
+
+fn own_text(message: &str, kept_tags: &[&str]) -> Option<String> {
+    let request = message.rsplit(REQUEST_HEADING).next()?;
+    let own = without_tags(request, kept_tags)?;
+    let lines = own.lines();
+    let lines = lines.filter(|line| !FOOTERS.iter().any(|footer| line.starts_with(footer)));
+    let own = lines.collect::<Vec<&str>>().join("\n");
+    let is_all_added = own.trim().is_empty() && !message.trim().is_empty();
+    (!is_all_added && !is_machine_made(&own)).then_some(own)
+}
+
 pub fn sentences(message: &str) -> Vec<String> {
-    let own = without_markup(message);
-    if is_machine_made(&own) {
+    let own = own_text(message, &["command-args"]);
+    let Some(own) = own.filter(|_| !message.contains("<command-name>/precept:")) else {
         return Vec::new();
-    }
+    };
+    let own = Vec::from_iter(own.split("```").step_by(2)).join("\n\n");
     let mut paragraphs: Vec<&str> = own
         .split("\n\n")
         .filter(|own| !own.trim().is_empty())
@@ -109,47 +140,36 @@ fn is_paste(text: &str) -> bool {
     text.len() > MAX_TYPED_BYTES || text.lines().nth(MAX_TYPED_LINES).is_some()
 }
 
-/// Without fenced code and the client's tagged blocks, but with a slash command's arguments.
-fn without_markup(message: &str) -> String {
-    if message.contains("<command-name>/precept:")
-        || message.starts_with("[Request interrupted")
-        || message.starts_with("Caveat: ")
-    {
-        return String::new();
-    }
+/// Without the tagged blocks of clients and tools, except for what is inside the `kept` ones.
+/// `None` if such a tag shows that the client made the whole message.
+fn without_tags(message: &str, kept: &[&str]) -> Option<String> {
     let (mut own, mut rest) = (String::new(), message);
-    while let Some((before, after)) = rest.split_once('<') {
-        own += before;
-        let end = after
-            .bytes()
-            .take(MAX_TAG_BYTES)
-            .position(|byte| !byte.is_ascii_lowercase() && !b"-_".contains(&byte));
-        let name = &after[..end.unwrap_or(0)];
-        // The client's tags have two words and open a line or follow one another; `<div>` is the user's.
-        let opens_line = own
-            .chars()
-            .rev()
-            .find(|own| *own != ' ')
-            .is_none_or(|last| last == '\n');
-        if !name.contains(['-', '_']) || !(opens_line || INLINE_TAGS.contains(&name)) {
-            own.push('<');
-            rest = after;
-            continue;
+    let mut unclosed = 0;
+    while let Some(at) = rest.find('<') {
+        own += &rest[..at];
+        if is_machine_made(&rest[at..]) && own.trim().is_empty() {
+            return None;
         }
-        let (inside, closing) = after
-            .split_once(&format!("</{name}"))
-            .unwrap_or((after, ""));
-        own += "\n\n";
-        own += inside.strip_prefix("command-args>").unwrap_or_default();
-        own += "\n\n";
+        rest = &rest[at + 1..];
+        let mut bytes = rest.bytes().take(MAX_TAG_BYTES);
+        let end = bytes.position(|byte| !byte.is_ascii_lowercase() && !b"-_".contains(&byte));
+        let name = &rest[..end.unwrap_or(0)];
+        // Such tags have two words and open a line or follow one another; `<div>` is the user's.
+        let before = own.trim_end_matches(' ');
+        let is_added = name.contains(['-', '_'])
+            && (before.is_empty() || before.ends_with('\n') || INLINE_TAGS.contains(&name))
+            && unclosed < MAX_UNCLOSED_TAGS;
+        let block = is_added.then(|| rest.split_once(&format!("</{name}")));
+        let Some((inside, closing)) = block.flatten() else {
+            unclosed += usize::from(is_added);
+            own.push('<');
+            continue;
+        };
+        let inside = inside.split_once('>').filter(|_| kept.contains(&name));
+        own.extend(["\n\n", inside.map_or("", |(_, inside)| inside), "\n\n"]);
         rest = closing.split_once('>').map_or("", |(_, rest)| rest);
     }
-    own += rest;
-    own.replace("\r\n", "\n")
-        .split("```")
-        .step_by(2)
-        .collect::<Vec<_>>()
-        .join("\n\n")
+    Some(own + rest)
 }
 
 /// Lines joined into statements: a wrapped line to the one before, a list item to its lead-in.

@@ -30,6 +30,11 @@ impl ToolCall {
         NewDecision::deserialize(&self.input).ok()
     }
 
+    /// The name of the skill that it loads.
+    pub fn skill(&self) -> Option<&str> {
+        text(&self.input, &["skill"]).filter(|_| self.tool == "Skill")
+    }
+
     /// Whether the call returns before its command has ended.
     pub fn is_detached(&self) -> bool {
         self.tool == "Monitor" || self.input["run_in_background"] == true

@@ -105,10 +105,11 @@ impl Options {
 }
 
 pub fn summary(score: &Score) -> String {
+    format!("{} passed, {} failed; {}", score.passed, score.failed, figures(score))
+}
+
+pub fn figures(score: &Score) -> String {
     let figure = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.2}"));
     let [precision, recall, f1] = [score.precision, score.recall, score.f1].map(figure);
-    format!(
-        "{} passed, {} failed; precision {precision}, recall {recall}, F1 {f1}",
-        score.passed, score.failed
-    )
+    format!("precision {precision}, recall {recall}, F1 {f1}")
 }

@@ -1,6 +1,7 @@
 //! The commands that measure, evaluate and improve.
 
 mod eval;
+mod fit;
 mod health;
 mod history;
 mod improve;
@@ -39,6 +40,9 @@ pub enum Command {
     /// Write passing eval cases for every domain, decision and rule check
     #[command(name = "eval:seed")]
     Seed(seed::Options),
+    /// Fit the matcher's weights to the eval cases of several projects
+    #[command(name = "eval:fit", hide = true)]
+    Fit(fit::Options),
     /// Find repeated corrections and unguided topics in this project's conversations
     Suggest(suggest::Options),
     /// Propose keywords, aliases and rejected options, each tried against the evals
@@ -55,6 +59,7 @@ impl Command {
             Self::Eval(command) => command.run(&store),
             Self::Improve(command) => command.run(&store),
             Self::Seed(command) => command.run(&store),
+            Self::Fit(command) => command.run(),
             Self::Report(command) => command.run(&store),
             Self::Suggest(command) => command.run(&store),
         };

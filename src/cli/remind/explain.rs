@@ -3,12 +3,14 @@
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::cli::output::{self, BOLD, FormatFlag};
 use crate::hook::answer::Answer;
-use crate::remind::{self, Context, Key, Match, Reminded, Reminder, Transcript};
+use crate::remind::{self, Key, Match, Reminded};
 use crate::say;
-use crate::state::State;
+use crate::agent::action::ToolCall;
+use crate::agent::history::typed;
 use crate::store::{Part, Store};
 
 const MAX_NEAR_MISSES: usize = 5;
@@ -17,8 +19,20 @@ const MAX_CAUSES_SHOWN: usize = 4;
 #[derive(Args)]
 pub struct Arguments {
     /// The prompt, or `-` to read it from stdin
-    #[arg(required = true, value_name = "PROMPT")]
+    #[arg(value_name = "PROMPT", required_unless_present_any = ["read", "edit", "command"])]
     words: Vec<String>,
+    /// A file that the model then reads
+    #[arg(long, value_name = "FILE")]
+    read: Vec<String>,
+    /// A file that it then edits
+    #[arg(long, value_name = "FILE")]
+    edit: Vec<String>,
+    /// The text that the edit writes
+    #[arg(long, requires = "edit", allow_hyphen_values = true)]
+    text: Option<String>,
+    /// A command that it then runs
+    #[arg(long, value_name = "LINE")]
+    command: Vec<String>,
     #[command(flatten)]
     format: FormatFlag,
 }
@@ -41,16 +55,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         words => words.join(" "),
     };
     let store = Store::current()?;
-    let state = State::of(&store.project);
-    let reminded = match store.settings.enables(Part::Remind) && remind::has_guidance(&store) {
-        true => Reminder::new(
-            &store,
-            &state,
-            &mut Context::default(),
-            Transcript::default(),
-            Answer::default().room(),
-        )
-        .prompt(&prompt),
+    let reminded = match store.settings.enables(Part::Remind) {
+        true => remind::rehearse(&store, &prompt, &arguments.calls(&store), Answer::default().room()),
         false => Reminded::default(),
     };
     output::warn_of_problems(&store);
@@ -76,16 +82,27 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.format.print(&report, print)
 }
 
+impl Arguments {
+    fn calls(&self, store: &Store) -> Vec<ToolCall> {
+        let text = self.text.as_deref().unwrap_or_default();
+        let reads = self.read.iter().map(|file| ("Read", json!({"file_path": file})));
+        let edits = self.edit.iter();
+        let edits = edits.map(|file| ("Write", json!({"file_path": file, "content": text})));
+        let calls = reads.chain(edits).map(|(tool, input)| ToolCall::read(tool, input, &store.project));
+        calls.chain(self.command.iter().map(|line| ToolCall::shell(line))).collect()
+    }
+}
+
 fn note(store: &Store, prompt: &str) -> Option<String> {
     if !remind::has_guidance(store) {
         Some("There is no store here. `precept init` starts one.".into())
     } else if !store.settings.enables(Part::Remind) {
         Some("Reminding is switched off by `disable` or PRECEPT_DISABLE.".into())
-    } else if crate::agent::history::typed::is_machine_made(prompt) {
-        Some("This reads as a message from Claude Code itself, which matches no topic.".into())
-    } else {
-        remind::opt_out(store, prompt)
+    } else if let Some(typed) = typed::text(prompt) {
+        remind::opt_out(store, &typed)
             .map(|phrase| format!("\"{phrase}\" is in global_exclude, so no topic matches."))
+    } else {
+        Some("This reads as a message from Claude Code itself, which matches no topic.".into())
     }
 }
 

@@ -15,7 +15,7 @@ pub enum Command {
     Demo,
     /// Show the active rules, domains and decisions, with what each costs
     List(list::Arguments),
-    /// Show what a prompt would send, which words caused it, and what just missed
+    /// Show what a prompt or a call would send, which words caused it, and what just missed
     Explain(explain::Arguments),
 }
 

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::store::{Enforce, Store};
+use crate::agent::action::ToolCall;
+use crate::remind::Step;
+use crate::store::{Enforce, Project, Store};
 use crate::sys::fields::Fields;
 use crate::sys::json::{self, Object};
 use crate::sys::problem::Problem;
@@ -15,6 +17,9 @@ use crate::sys::text;
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct PromptCase {
     pub prompt: String,
+    /// The `tool_name` and `tool_input` of each call that followed it.
+    #[serde(skip)]
+    pub calls: Vec<(String, Value)>,
     pub expected_domains: Vec<String>,
     pub expected_decisions: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -131,6 +136,7 @@ fn case(object: &Object, file: &Path) -> Result<Case, Problem> {
     let test = match fields.text("prompt") {
         Some(prompt) => Some(Test::Prompt(PromptCase {
             prompt: prompt.to_owned(),
+            calls: fields.get("calls", "a list of tool calls", calls).unwrap_or_default(),
             expected_domains: fields.list("expected_domains"),
             expected_decisions: fields.list("expected_decisions"),
             unexpected_domains: fields.list("unexpected_domains"),
@@ -154,6 +160,14 @@ fn case(object: &Object, file: &Path) -> Result<Case, Problem> {
         description,
         test,
     })
+}
+
+fn calls(list: &Value) -> Option<Vec<(String, Value)>> {
+    let call = |call: &Value| match call.get("command") {
+        Some(_) => Some(("Bash".to_owned(), call.clone())),
+        None => Some((call["tool_name"].as_str()?.to_owned(), call.get("tool_input")?.clone())),
+    };
+    list.as_array()?.iter().map(call).collect()
 }
 
 fn expect(fields: Fields<'_>) -> Option<Expect> {
@@ -188,6 +202,16 @@ fn call(fields: Fields<'_>) -> Option<CallCase> {
         expect,
         by: fields.text("by").map(str::to_owned),
     })
+}
+
+impl PromptCase {
+    /// The prompt, and then each call.
+    pub fn steps(&self, project: &Project) -> Vec<Step> {
+        let calls = self.calls.iter();
+        let calls = calls.map(|(tool, input)| ToolCall::read(tool, input.clone(), project));
+        let steps = calls.map(|call| Step::of_call(project, &call));
+        std::iter::once(Step::of_prompt(project, &self.prompt)).chain(steps).collect()
+    }
 }
 
 impl CallCase {

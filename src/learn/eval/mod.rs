@@ -47,23 +47,27 @@ pub struct CaseResult {
 }
 
 impl Score {
-    pub fn of<'a>(results: impl IntoIterator<Item = &'a CaseResult>) -> Self {
-        let mut score = Self::default();
-        for result in results {
-            score.hits += result.hits.len();
-            score.extra += result.extra.len();
-            score.missed += result.missed.len();
-            score.passed += usize::from(result.passed);
-            score.failed += usize::from(!result.passed);
-        }
+    pub fn new(hits: usize, extra: usize, missed: usize) -> Self {
         let ratio = |part: usize, rest: usize| {
             (part + rest > 0).then(|| part as f64 / (part + rest) as f64)
         };
         Self {
-            precision: ratio(score.hits, score.extra),
-            recall: ratio(score.hits, score.missed),
-            f1: ratio(2 * score.hits, score.extra + score.missed),
-            ..score
+            hits,
+            extra,
+            missed,
+            precision: ratio(hits, extra),
+            recall: ratio(hits, missed),
+            f1: ratio(2 * hits, extra + missed),
+            ..Self::default()
+        }
+    }
+
+    pub fn of(results: &[CaseResult]) -> Self {
+        let sum = |count: fn(&CaseResult) -> usize| results.iter().map(count).sum();
+        Self {
+            passed: sum(|own| usize::from(own.passed)),
+            failed: sum(|own| usize::from(!own.passed)),
+            ..Self::new(sum(|own| own.hits.len()), sum(|own| own.extra.len()), sum(|own| own.missed.len()))
         }
     }
 }

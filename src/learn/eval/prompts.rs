@@ -66,7 +66,7 @@ pub(super) fn judge(bench: &Bench<'_>, case: &PromptCase) -> CaseResult {
         names,
         ..
     } = bench;
-    let mut matches = remind::topics(store, catalog, &case.prompt);
+    let mut matches = remind::topics::of_turn(store, catalog, &case.steps(&store.project));
     matches.retain(|found| matches!(found.key.kind, Kind::Domain | Kind::Decision));
     let chosen: Vec<&Key> = matches
         .iter()

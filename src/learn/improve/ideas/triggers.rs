@@ -156,16 +156,13 @@ impl Ideas<'_> {
     /// Words that the user mostly types along with a piece of guidance, and sometimes without.
     pub(super) fn companions(&self) -> Vec<Idea> {
         let mut ideas: Vec<(usize, Idea)> = Vec::new();
-        for (stem, uses) in self
+        for (_, uses) in self
             .evidence
             .words
             .iter()
             .filter(|(_, uses)| uses.prompts.len() > MIN_SHARED_PROMPTS)
         {
-            let word = Word {
-                text: uses.text.clone(),
-                stem: stem.clone(),
-            };
+            let word = Word::new(&uses.text);
             let company = self.evidence.company(uses).into_iter();
             let Some((key, shared)) = company.max_by_key(|(key, shared)| (*shared, *key)) else {
                 continue;

@@ -2,6 +2,7 @@
 
 use super::document::Field;
 use crate::remind::guidance::Kind;
+use crate::remind::topics::logistic;
 
 /// Shares of a full mention.
 pub const STACK_FRAME: f32 = 0.4;
@@ -113,7 +114,7 @@ impl Features {
             .zip(model.values())
             .map(|(value, worth)| value * worth)
             .sum();
-        1.0 / (1.0 + (-odds).exp())
+        logistic(odds)
     }
 }
 

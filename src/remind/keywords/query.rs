@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::index::{Index, MIN_TYPO_LETTERS, Sense};
-use super::term::{self, Term};
+use crate::remind::term::{self, Term};
 use super::weights;
 use crate::remind::words::{Vocabulary, Word};
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Field};
-use super::term::{self, Term};
+use crate::remind::term::{self, Term};
 use super::weights;
 use crate::remind::guidance::Kind;
 use crate::remind::lexicon;
@@ -114,7 +114,7 @@ struct Builder {
 
 impl Builder {
     fn term(&self, place: usize) -> Term {
-        Term::of(&self.vocabulary.words[place].stem)
+        self.vocabulary.words[place].term
     }
 
     fn phrase(&mut self, text: &str) -> Option<(Term, Split)> {

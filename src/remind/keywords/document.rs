@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::remind::guidance::Kind;
+use crate::store::stance::Statement;
 use crate::store::{Decision, Domain};
 
-/// Words after which a title names the thing that was chosen.
-const CHOOSERS: [&str; 5] = ["use", "with", "through", "via", "using"];
+/// A rejected option of more words than this is a sentence, and not a name.
+const MAX_OPTION_WORDS: usize = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Field {
@@ -62,6 +63,9 @@ impl<'a> Document<'a> {
             kind: Kind::Domain,
             entries: Vec::new(),
         };
+        if domain.is_document() {
+            return document;
+        }
         document.add(Field::Name, [&domain.name]);
         let is_new = |keyword: &&String| !keyword.eq_ignore_ascii_case(&domain.name);
         document.add(
@@ -75,15 +79,17 @@ impl<'a> Document<'a> {
         document
     }
 
-    pub fn of_decision(decision: &'a Decision) -> Self {
-        let mut document = Self::titled(Kind::Decision, &decision.title);
+    /// The title and reason of a decision that `has_record` are matched as part of that record.
+    pub fn of_decision(decision: &'a Decision, has_record: bool) -> Self {
+        let title = if has_record { "" } else { &decision.title };
+        let mut document = Self::titled(Kind::Decision, title);
         document.add(Field::Alias, &decision.aliases);
         document.add(Field::Tag, &decision.tags);
-        document.add(Field::Rejected, &decision.rejected);
-        document.add(
-            Field::Body,
-            [&decision.reason].into_iter().chain(&decision.constraints),
-        );
+        let is_name = |option: &&String| option.split(' ').count() <= MAX_OPTION_WORDS;
+        let rejected = decision.rejected.iter();
+        document.add(Field::Rejected, rejected.filter(|own| !has_record || is_name(own)));
+        let body = [&decision.reason].into_iter().chain(&decision.constraints);
+        document.add(Field::Body, body.filter(|_| !has_record));
         document
     }
 
@@ -98,26 +104,7 @@ impl<'a> Document<'a> {
 
     fn titled(kind: Kind, title: &'a str) -> Self {
         let mut entries = vec![(Field::Title, title)];
-        let mut previous: Option<&str> = None;
-        for word in title.split_whitespace() {
-            let inner = word.trim_matches(|edge: char| !edge.is_alphanumeric());
-            let marked = |character: char| {
-                character.is_uppercase() || character.is_ascii_digit() || "-_.".contains(character)
-            };
-            let named = inner
-                .chars()
-                .skip(usize::from(previous.is_none()))
-                .any(marked);
-            let chosen = previous.is_some_and(|previous| {
-                CHOOSERS
-                    .iter()
-                    .any(|own| own.eq_ignore_ascii_case(previous))
-            });
-            if named || chosen {
-                entries.push((Field::Choice, inner));
-            }
-            previous = Some(word);
-        }
+        entries.extend(Statement::of(title).names().map(|name| (Field::Choice, name)));
         Self { kind, entries }
     }
 

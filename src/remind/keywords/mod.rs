@@ -1,9 +1,8 @@
-//! Scores guidance against a prompt: shared words, weighed by rarity and field, plus related terms.
+//! Scores guidance against a prompt by the words that were written to be matched, and related terms.
 
 mod document;
 mod index;
 mod query;
-mod term;
 mod weights;
 
 use std::collections::BTreeMap;
@@ -15,25 +14,15 @@ use self::document::Field;
 pub use self::index::Index;
 use self::index::Posting;
 use self::query::{Mention, Query};
-use self::term::Term;
+use super::term::Term;
+use super::topics::MIN_STRENGTH;
 use self::weights::Features;
-use super::guidance::Kind;
+use super::guidance::{Cause, Kind};
 use super::lexicon;
 use super::words::Word;
 
 /// A word that this many entries of one kind share says nothing about any of them.
 const MAX_POSTINGS_FOLLOWED: usize = 400;
-/// Weaker than this is not even a near miss.
-const MIN_STRENGTH: f32 = 0.1;
-
-/// One reason for a match.
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
-pub struct Cause {
-    /// From the prompt.
-    pub word: String,
-    /// What it matched, such as "keyword" or "related to auth".
-    pub via: String,
-}
 
 pub struct Scored {
     pub document: usize,

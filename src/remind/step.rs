@@ -1,0 +1,133 @@
+//! What one prompt or tool call shows of the work.
+
+use std::path::{Path, PathBuf};
+
+use super::prompt;
+use crate::agent::action::{Action, EditKind, ToolCall};
+use crate::agent::history::typed;
+use crate::agent::slash_command;
+use crate::patch::Line;
+use crate::store::Project;
+use crate::sys::paths;
+
+/// A pasted listing names more files than anyone is working on.
+const MAX_FILES: usize = 20;
+/// Of a path outside the project, the parts that can say something about it.
+const OUTSIDE_PARTS: usize = 3;
+
+#[derive(Debug, Default)]
+pub struct Step {
+    /// What the user typed. `None` for a call, and for a message that the client made.
+    pub typed: Option<String>,
+    /// What is asked for, in prose: keywords are looked for here.
+    pub request: String,
+    /// The texts that are compared with the whole of each item.
+    pub prompt: String,
+    pub actions: String,
+    pub written: String,
+    pub read: String,
+    /// The files that it touches or names, absolute.
+    pub files: Vec<PathBuf>,
+}
+
+impl Step {
+    pub fn of_prompt(project: &Project, prompt: &str) -> Self {
+        let Some(typed) = typed::text(prompt) else {
+            return Self::default();
+        };
+        let body = slash_command::typed_in(&typed)
+            .and_then(|name| slash_command::body(project, name))
+            .unwrap_or_default();
+        Self {
+            request: format!("{typed}\n{body}"),
+            written: body,
+            typed: Some(typed.clone()),
+            ..Self::of_task(project, &typed)
+        }
+    }
+
+    /// A task, as the subagent that gets it sees it.
+    pub fn of_task(project: &Project, task: &str) -> Self {
+        Self {
+            request: task.to_owned(),
+            prompt: without_root(project, task),
+            files: named_files(project, task).take(MAX_FILES).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_call(project: &Project, call: &ToolCall) -> Self {
+        let files = call.action.files().into_iter().take(MAX_FILES);
+        let mut step = Self {
+            files: files.map(Path::to_owned).collect(),
+            ..Self::default()
+        };
+        let names: String = (step.files.iter())
+            .map(|file| short_name(project, file) + "\n")
+            .collect();
+        match &call.action {
+            Action::Read(_) => step.read = names,
+            Action::Changes(edits) => {
+                step.actions = names;
+                step.written = edits.iter().map(|edit| written(&edit.kind)).collect();
+            }
+            Action::Shell { line } => {
+                let named = named_files(project, line).take(MAX_FILES);
+                step.files = named.filter(|file| file.exists()).collect();
+                let line = without_root(project, line);
+                let (first, rest) = line.split_once('\n').unwrap_or((&line, ""));
+                (step.actions, step.written) = (format!("{first}\n"), rest.to_owned());
+            }
+            Action::Task(task) => step.written = without_root(project, task),
+            Action::Plan(plan) => (step.request, step.written) = (plan.clone(), plan.clone()),
+            _ => {
+                let body = call.skill().and_then(|name| slash_command::body(project, name));
+                step.request = body.unwrap_or_default();
+                step.written.clone_from(&step.request);
+            }
+        }
+        step.actions += call.description().unwrap_or_default();
+        step
+    }
+
+    pub fn is_empty(&self) -> bool {
+        let texts = [&self.prompt, &self.actions, &self.written, &self.read];
+        texts.iter().all(|text| text.is_empty())
+    }
+}
+
+fn named_files(project: &Project, text: &str) -> impl Iterator<Item = PathBuf> {
+    let from_cwd = |path: &str| project.cwd.join(paths::from_client(&path.replace('\\', "/")));
+    prompt::paths(text).map(move |path| paths::normalize(&from_cwd(path)))
+}
+
+/// The folders above a project are no sign of a topic.
+fn without_root(project: &Project, text: &str) -> String {
+    match project.root.parent() {
+        Some(_) => text.replace(&*project.root.to_string_lossy(), ""),
+        None => text.to_owned(),
+    }
+}
+
+fn short_name(project: &Project, file: &Path) -> String {
+    paths::relative(&project.root, file).unwrap_or_else(|| {
+        let parts: Vec<_> = file.iter().map(|part| part.to_string_lossy()).collect();
+        parts[parts.len().saturating_sub(OUTSIDE_PARTS)..].join("/")
+    })
+}
+
+fn written(edit: &EditKind) -> String {
+    let parts: Vec<&str> = match edit {
+        EditKind::Write(text) | EditKind::Insert(text) => vec![text],
+        EditKind::Replace(replacements) => replacements.iter().map(|own| &*own.new).collect(),
+        EditKind::Cell(cell) => cell.source.as_deref().into_iter().collect(),
+        EditKind::Patch(hunks) => (hunks.iter().flat_map(|hunk| &hunk.lines))
+            .filter_map(|line| match line {
+                Line::Added(text) => Some(text.as_str()),
+                _ => None,
+            })
+            .collect(),
+        EditKind::Delete | EditKind::Move(_) | EditKind::Unknown => Vec::new(),
+    };
+    parts.join("\n") + "\n"
+}
