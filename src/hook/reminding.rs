@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use crate::agent::action::Action;
-use crate::remind::{self, Context, Kind, Library, Reminded, Reminder, Start, Step, Task, Tasks, Transcript, budget};
+use crate::remind::{self, Context, Guidance, Kind, Library, Reminded, Reminder, Start, Step, Task, Tasks, Transcript, budget};
 use crate::sys::problem::Problem;
 use crate::sys::text;
 
@@ -15,6 +15,7 @@ pub fn session_start(call: &mut Call<'_>) {
     let start = match call.payload.source.as_str() {
         "compact" => Start::Compacted,
         "resume" => Start::Resumed(call.payload.context_tokens),
+        "fork" => parents_context(call).map_or(Start::Fresh, |own| Start::Forked(Box::new(own))),
         _ => Start::Fresh,
     };
     remind(call, |reminder| reminder.start(start));
@@ -24,7 +25,7 @@ pub fn subagent_start(call: &mut Call<'_>) {
     // Without its id, the subagent's record would be the conversation's.
     if call.payload.agent_id.is_some() && remind::has_guidance(call.store) {
         let task = call.conversation_memory().update(Tasks::take).outcome;
-        remind(call, |reminder| reminder.start(Start::Subagent(task)));
+        remind(call, |reminder| reminder.start(Start::Subagent(Box::new(task))));
     }
 }
 
@@ -40,10 +41,11 @@ pub fn before_tool(call: &mut Call<'_>) {
             call.conversation_memory().update(|tasks: &mut Tasks| tasks.add(task));
         }
         // What a hook adds to a call arrives with its result, once the user has approved the plan.
-        Action::Plan(plan) if remind::has_guidance(call.store) => {
-            let (sent, saved) = run(call, |reminder| reminder.plan(plan));
-            let mut matches = sent.matches.iter();
-            if saved && matches.any(|found| sent.packed.sent.iter().any(|own| own.key == found.key)) {
+        Action::Plan(_) if remind::has_guidance(call.store) => {
+            let step = Step::of_call(&call.store.project, call.tool);
+            let (sent, saved) = run(call, |reminder| reminder.plan(&step));
+            let is_decision = |own: &Guidance| own.key.kind == Kind::Decision;
+            if saved && sent.is_objection && sent.packed.sent.iter().any(is_decision) {
                 call.answer.deny(format!("{PLAN_LEAD}\n\n{}\n\n{PLAN_REMEDY}", sent.packed.text));
             } else {
                 tell(call, &sent);
@@ -81,6 +83,13 @@ pub fn after_compaction(call: &mut Call<'_>) {
             }
         });
     }
+}
+
+fn parents_context(call: &Call<'_>) -> Option<Context> {
+    let payload = call.payload;
+    let path = payload.transcript_path.as_ref().filter(|_| remind::has_guidance(call.store))?;
+    let parent = Transcript::forked_from(path, payload.context_tokens?)?;
+    Some(call.state.memory(&parent, None).read())
 }
 
 fn compacts_at(call: &Call<'_>) -> Option<usize> {

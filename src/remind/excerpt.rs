@@ -9,8 +9,8 @@ use crate::markdown::FrontMatter;
 use crate::sys::{self, text};
 
 /// Guidance of more bytes than this is long.
-const LONG_BYTES: usize = 2000;
-const MAX_EXCERPT_BYTES: usize = 1500;
+const LONG_BYTES: usize = 2600;
+const MAX_EXCERPT_BYTES: usize = 1900;
 /// A longer section is cut into pieces, where it can be at an empty line.
 const MAX_PIECE_BYTES: usize = 900;
 /// A piece is worth sending if it scores this share of the best.

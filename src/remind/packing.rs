@@ -1,11 +1,12 @@
 //! Fits items into the budget, the standing rules first, and names what is left out.
 
 use super::guidance::{Guidance, Key, Kind};
+use crate::agent::Host;
 use crate::state::events::{self, Event};
 use crate::sys::text;
 
 const RULES_HEADING: &str = "Standing rules in this project:";
-/// UTF-16 units kept free for naming what is left out.
+/// units (see `Host::length`) kept free for naming what is left out.
 const NOTE_UNITS: usize = 700;
 const NOTE_NAME_UNITS: usize = 500;
 const MAX_NAME_CHARS: usize = 100;
@@ -45,7 +46,7 @@ impl Size {
     fn of(text: &str) -> Self {
         Self {
             characters: text.chars().count() + 1,
-            units: text::utf16_len(text) + 2,
+            units: Host::current().length(text) + 2,
         }
     }
 
@@ -68,7 +69,7 @@ impl Offer {
             && self.topical.is_empty()
     }
 
-    /// As much as fits in `budget` tokens and `room` UTF-16 units.
+    /// As much as fits in `budget` tokens and `room` units (see `Host::length`).
     pub fn pack(self, budget: usize, room: usize) -> Packed {
         let mut free = Size {
             characters: budget.saturating_mul(4),
@@ -207,7 +208,7 @@ impl Packed {
                 key.kind.name(),
                 text::clip(&key.id, MAX_NAME_CHARS)
             );
-            units += text::utf16_len(&name) + 2;
+            units += Host::current().length(&name) + 2;
             if units > NOTE_NAME_UNITS {
                 names.push(format!("and {} more", keys.len() - names.len()));
                 break;

@@ -27,8 +27,10 @@ pub enum Start {
     Fresh,
     /// With the tokens that the context has, if the client says.
     Resumed(Option<usize>),
+    /// With what the conversation that it copies was sent.
+    Forked(Box<Context>),
     Compacted,
-    Subagent(Task),
+    Subagent(Box<Task>),
 }
 
 /// One reminder as it is put together. Each moment's method ends in `send`.
@@ -48,6 +50,8 @@ pub struct Reminder<'a> {
 pub struct Reminded {
     pub packed: Packed,
     pub matches: Vec<Match>,
+    /// It has a decision that the plan goes against, and that the model has not seen.
+    pub is_objection: bool,
     /// The tokens that it was allowed.
     pub budget: usize,
     pub events: Vec<Event<'static>>,
@@ -86,11 +90,12 @@ impl<'a> Reminder<'a> {
         }
     }
 
-    pub fn start(mut self, start: Start) -> Reminded {
+    pub fn start(mut self, mut start: Start) -> Reminded {
         match start {
             Start::Fresh | Start::Subagent(_) => {
                 *self.context = Context::starting_at(&self.transcript)
             }
+            Start::Forked(ref mut parent) => std::mem::swap(self.context, parent),
             Start::Resumed(tokens) => {
                 self.context.notice_rewinds(&self.transcript);
                 if let Some(tokens) =
@@ -180,10 +185,13 @@ impl<'a> Reminder<'a> {
         self.send()
     }
 
-    /// Before a plan is put to the user: the decisions that it may go against, unless in context.
-    pub fn plan(mut self, plan: &str) -> Reminded {
-        let decisions = triggers::against_plan(self.store, plan);
-        self.offer_matches(self.library, decisions);
+    /// Before a plan is put to the user. The decisions that it may go against come first.
+    pub fn plan(mut self, step: &Step) -> Reminded {
+        let (store, library) = (self.store, self.library);
+        self.offer_matches(library, triggers::against_plan(store, &step.request));
+        self.result.is_objection = !self.offer.topical.is_empty();
+        let matches = topics::of_step(store, library.catalog(), step, &mut self.context.work);
+        self.offer_matches(library, matches);
         self.send()
     }
 

@@ -70,10 +70,13 @@ impl Step {
             Action::Changes(edits) => {
                 step.actions = names;
                 step.written = edits.iter().map(|edit| written(&edit.kind)).collect();
+                if step.files.iter().any(|file| is_plan(file)) {
+                    step.request.clone_from(&step.written);
+                }
             }
             Action::Shell { line } => {
                 let named = named_files(project, line).take(MAX_FILES);
-                step.files = named.filter(|file| file.exists()).collect();
+                step.files = named.filter(|file| file.is_file()).collect();
                 let line = without_root(project, line);
                 let (first, rest) = line.split_once('\n').unwrap_or((&line, ""));
                 (step.actions, step.written) = (format!("{first}\n"), rest.to_owned());
@@ -83,7 +86,7 @@ impl Step {
             _ => {
                 let body = call.skill().and_then(|name| slash_command::body(project, name));
                 step.request = body.unwrap_or_default();
-                step.written.clone_from(&step.request);
+                step.written = without_root(project, &call.input_text()) + "\n" + &step.request;
             }
         }
         step.actions += call.description().unwrap_or_default();
@@ -94,6 +97,11 @@ impl Step {
         let texts = [&self.prompt, &self.actions, &self.written, &self.read];
         texts.iter().all(|text| text.is_empty())
     }
+}
+
+/// The client has the model write a plan there before it is presented.
+fn is_plan(file: &Path) -> bool {
+    paths::claude_folder().is_some_and(|folder| file.starts_with(folder.join("plans")))
 }
 
 fn named_files(project: &Project, text: &str) -> impl Iterator<Item = PathBuf> {

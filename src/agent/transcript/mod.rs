@@ -5,16 +5,19 @@ mod codex;
 mod copilot;
 pub(super) mod record;
 
+use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
 use self::record::Record;
 use super::Host;
+use crate::sys::paths;
 
+const MAX_FORK_CANDIDATES: usize = 50;
 const FIRST_WINDOW_BYTES: u64 = 16 << 10;
 /// How far back to look for the latest usage, and for a rewind that has just happened.
 const NEAR_BYTES: u64 = 2 << 20;
@@ -65,6 +68,17 @@ impl Transcript {
             }
             self.parse(line)?.fill()
         })
+    }
+
+    /// The id of the conversation that the one at `path` was forked from. The client does not say,
+    /// so it is the latest beside it whose context is exactly as full.
+    pub fn forked_from(path: &Path, fill: usize) -> Option<String> {
+        let mut others: Vec<PathBuf> = paths::children(path.parent()?).collect();
+        others.retain(|other| other != path && other.extension() == path.extension());
+        others.sort_by_cached_key(|other| Reverse(other.metadata().and_then(|own| own.modified()).ok()));
+        let mut latest = others.iter().take(MAX_FORK_CANDIDATES);
+        let parent = latest.find(|other| Self::open(Some(other), None).fill() == Some(fill))?;
+        Some(parent.file_stem()?.to_str()?.to_owned())
     }
 
     /// The stretches of the file that rewinds recorded after byte `since` took out of the context.

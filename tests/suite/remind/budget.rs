@@ -79,7 +79,7 @@ fn the_budget_tightens_only_when_the_window_is_known_and_rules_are_cut_last() {
         );
         let sent = sandbox.prompt("rebase").to_model;
         assert!(sent.contains(STASH_LINE));
-        sent.contains("GIT-RULES")
+        sent.contains("Project rules (git):")
     };
     assert!(arrives(194_000, None));
     assert!(arrives(90_000, Some(200_000)) && !arrives(110_000, Some(200_000)));
@@ -90,7 +90,7 @@ fn the_budget_tightens_only_when_the_window_is_known_and_rules_are_cut_last() {
             json!({"type": "system", "subtype": "compact_boundary", "compactMetadata": {"postTokens": 3000}}),
         ],
     );
-    assert!(sandbox.prompt("rebase").to_model.contains("GIT-RULES"));
+    assert!(fresh(&sandbox, "rebase").contains("Project rules (git):"));
     sandbox.write(".claude/settings.json", r#"{"autoCompactWindow": 1000000}"#);
     assert!(arrives(230_000, Some(1_000_000)));
 }

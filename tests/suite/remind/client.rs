@@ -116,7 +116,7 @@ fn the_budget_tightens_as_the_real_transcript_fills() {
             .reply(Reply::bash("true").input_tokens(330_000))
             .reply(Reply::text("ok").input_tokens(330_000));
         let session = Client::new(&sandbox).run([full, "rebase".into()]);
-        assert!(!session.last().contains("GIT-RULES") && session.last().contains("domain git"));
+        assert!(session.last().contains("Project rules (git), in part"));
     });
 }
 
@@ -151,5 +151,65 @@ fn a_rewind_is_seen_when_a_hook_speaks_before_the_next_prompt() {
         // The audit now has a glob to report at each start.
         std::fs::remove_dir_all(sandbox.root.join("api")).unwrap();
         assert_eq!(copies_after_a_rewind(&sandbox), [1, 1]);
+    });
+}
+
+#[test]
+fn a_task_and_a_commands_body_bring_their_topics() {
+    offline(|| {
+        let sandbox = project();
+        sandbox.write(".claude/commands/app/ship.md", "Build it with expo.");
+        let delegate = Turn::new("go on").reply(Reply::agent("Explore", "rebase the branch"));
+        let session = Client::new(&sandbox).run([delegate, "/app:ship".into()]);
+        assert!(session.subagent(0)[0].contains("GIT-RULES"));
+        let copies = [0, 1].map(|turn| session.turn(turn)[0].count("EXPO-RULES"));
+        assert_eq!(copies, [0, 1]);
+    });
+}
+
+#[test]
+fn a_plan_meets_the_decision_before_the_user_sees_it() {
+    offline(|| {
+        let sandbox = project();
+        let client = Client::new(&sandbox).permission_mode("plan").approving();
+        let mut conversation = client.start();
+        let request = conversation.say("plan it").last().text.clone();
+        let name = request.split("/plans/").nth(1).unwrap().split_whitespace().next();
+        let file = sandbox.home.join(".claude/plans").join(name.unwrap());
+        sandbox.write(file, "1. Keep the cart in Redux.");
+        let present = || Reply::call("ExitPlanMode", json!({}));
+        let session = conversation.say(Turn::new("show me").reply(present()).reply(present()));
+        assert!(session.turn(1)[1].contains(ZUSTAND_WHY));
+        assert_eq!(session.asked.len(), 1);
+    });
+}
+
+#[test]
+fn a_document_and_a_packages_rules_arrive_with_the_work() {
+    offline(|| {
+        let sandbox = work::handbook();
+        sandbox.write("kiln/.precept/rules.md", "[KILN] Fire slowly.");
+        sandbox.write("kiln/glaze.py", "");
+        let turn = Turn::new("yes")
+            .reply(Reply::call("Bash", work::release_call()))
+            .reply(Reply::bash("cat kiln/glaze.py"));
+        let session = Client::new(&sandbox).run([turn]);
+        let seen = |mark| Vec::from_iter(session.turn(0).iter().map(|own| own.count(mark)));
+        assert_eq!(seen(work::RELEASE_LINE), [0, 1, 1]);
+        assert_eq!(seen("Fire slowly"), [0, 0, 1]);
+    });
+}
+
+#[test]
+fn a_fork_is_not_sent_what_it_inherited() {
+    offline(|| {
+        let sandbox = project();
+        let first = Client::new(&sandbox).run([Turn::new("add expo").reply(Reply::text("ok").input_tokens(4321))]);
+        // The digest then lists its titles in another order.
+        Client::new(&sandbox).run(["install nvm"]);
+        let fork = Client::new(&sandbox).resume(&first).arg("--fork-session");
+        let forked = fork.run(["rebase and add expo"]);
+        let marks = ["The team's decisions", "EXPO-RULES", "GIT-RULES", STASH_WHY];
+        assert_eq!(marks.map(|mark| forked.last().count(mark)), [1; 4]);
     });
 }
