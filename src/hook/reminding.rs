@@ -2,13 +2,17 @@
 
 use super::call::Call;
 use crate::agent::action::Action;
-use crate::remind::{self, Context, Guidance, Kind, Library, Reminded, Reminder, Start, Step, Task, Tasks, Transcript, budget};
+use crate::remind::{
+    self, Context, Guidance, Kind, Library, Reminded, Reminder, Start, Step, Task, Tasks,
+    Transcript, budget,
+};
 use crate::sys::problem::Problem;
 use crate::sys::text;
 
 /// Kept free for the note that `devmode` adds.
 const DEVMODE_UNITS: usize = 600;
-const PLAN_LEAD: &str = "The user has not seen this plan yet. It names something that the team has rejected.";
+const PLAN_LEAD: &str =
+    "The user has not seen this plan yet. It names something that the team has rejected.";
 const PLAN_REMEDY: &str = "Change the plan, or say in it that it departs from the decision and why. Then present it again: it will not be stopped twice.";
 
 pub fn session_start(call: &mut Call<'_>) {
@@ -25,7 +29,9 @@ pub fn subagent_start(call: &mut Call<'_>) {
     // Without its id, the subagent's record would be the conversation's.
     if call.payload.agent_id.is_some() && remind::has_guidance(call.store) {
         let task = call.conversation_memory().update(Tasks::take).outcome;
-        remind(call, |reminder| reminder.start(Start::Subagent(Box::new(task))));
+        remind(call, |reminder| {
+            reminder.start(Start::Subagent(Box::new(task)))
+        });
     }
 }
 
@@ -38,7 +44,8 @@ pub fn before_tool(call: &mut Call<'_>) {
     match &call.tool.action {
         Action::Task(text) if remind::has_guidance(call.store) => {
             let task = Task::of(&Library::new(call.store), text);
-            call.conversation_memory().update(|tasks: &mut Tasks| tasks.add(task));
+            call.conversation_memory()
+                .update(|tasks: &mut Tasks| tasks.add(task));
         }
         // What a hook adds to a call arrives with its result, once the user has approved the plan.
         Action::Plan(_) if remind::has_guidance(call.store) => {
@@ -46,7 +53,10 @@ pub fn before_tool(call: &mut Call<'_>) {
             let (sent, saved) = run(call, |reminder| reminder.plan(&step));
             let is_decision = |own: &Guidance| own.key.kind == Kind::Decision;
             if saved && sent.is_objection && sent.packed.sent.iter().any(is_decision) {
-                call.answer.deny(format!("{PLAN_LEAD}\n\n{}\n\n{PLAN_REMEDY}", sent.packed.text));
+                call.answer.deny(format!(
+                    "{PLAN_LEAD}\n\n{}\n\n{PLAN_REMEDY}",
+                    sent.packed.text
+                ));
             } else {
                 tell(call, &sent);
             }
@@ -87,7 +97,10 @@ pub fn after_compaction(call: &mut Call<'_>) {
 
 fn parents_context(call: &Call<'_>) -> Option<Context> {
     let payload = call.payload;
-    let path = payload.transcript_path.as_ref().filter(|_| remind::has_guidance(call.store))?;
+    let path = payload
+        .transcript_path
+        .as_ref()
+        .filter(|_| remind::has_guidance(call.store))?;
     let parent = Transcript::forked_from(path, payload.context_tokens?)?;
     Some(call.state.memory(&parent, None).read())
 }
@@ -120,9 +133,7 @@ fn run(call: &mut Call<'_>, moment: impl FnOnce(Reminder<'_>) -> Reminded) -> (R
     );
     let updated = call.agent_memory().update(|context: &mut Context| {
         context.compacts_at = context.compacts_at.or_else(|| compacts_at(call));
-        moment(Reminder::new(
-            &library, context, transcript, room,
-        ))
+        moment(Reminder::new(&library, context, transcript, room))
     });
     let mut reminded = updated.outcome;
     call.problems.extend(rules_left_out(call, &reminded));

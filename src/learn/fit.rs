@@ -60,11 +60,17 @@ pub fn run(projects: &[Vec<Sample>]) -> Fit {
         fit(&Vec::from_iter(others.flat_map(|(_, samples)| samples)))
     };
     let scores = projects.par_iter().enumerate();
-    let left_out: Vec<Score> = scores.map(|(place, own)| score(&without(place), own)).collect();
+    let left_out: Vec<Score> = scores
+        .map(|(place, own)| score(&without(place), own))
+        .collect();
     let sum = |count: fn(&Score) -> usize| left_out.iter().map(count).sum();
     Fit {
         model: without(projects.len()),
-        total: Score::new(sum(|own| own.hits), sum(|own| own.extra), sum(|own| own.missed)),
+        total: Score::new(
+            sum(|own| own.hits),
+            sum(|own| own.extra),
+            sum(|own| own.missed),
+        ),
         left_out,
     }
 }
@@ -83,10 +89,18 @@ fn fit(samples: &[&Sample]) -> Model {
         bias: model.bias + tenths as f32 / 10.0,
         ..model
     };
-    let f1 = |tenths| score(&shifted(tenths), samples.iter().copied()).f1.unwrap_or(0.0);
+    let f1 = |tenths| {
+        score(&shifted(tenths), samples.iter().copied())
+            .f1
+            .unwrap_or(0.0)
+    };
     let curve: Vec<f64> = (0..=MAX_SHIFT_TENTHS).map(f1).collect();
-    let sums = curve.windows(SMOOTHING).map(|near| near.iter().sum::<f64>());
-    let best = sums.enumerate().max_by(|one, other| one.1.total_cmp(&other.1));
+    let sums = curve
+        .windows(SMOOTHING)
+        .map(|near| near.iter().sum::<f64>());
+    let best = sums
+        .enumerate()
+        .max_by(|one, other| one.1.total_cmp(&other.1));
     shifted(best.map_or(0, |(first, _)| first + SMOOTHING / 2))
 }
 
@@ -94,7 +108,10 @@ fn fit(samples: &[&Sample]) -> Model {
 fn regress(rows: &[(Features, bool)], model: &mut Model) {
     let mut odds: Vec<f32> = rows.iter().map(|row| model.log_odds(&row.0)).collect();
     for place in (0..SWEEPS).flat_map(|_| 0..=FEATURES.len()) {
-        let values = || rows.iter().map(|row| row.0.get(place).map_or(1.0, |own| *own));
+        let values = || {
+            rows.iter()
+                .map(|row| row.0.get(place).map_or(1.0, |own| *own))
+        };
         let variance = values().map(|value| value * value).sum::<f32>() / rows.len() as f32;
         let (weight, penalty) = match model.weights.get_mut(place) {
             Some(weight) => (weight, PENALTY * variance),

@@ -25,7 +25,10 @@ pub fn entries(project: &Project) -> (Vec<Entry>, Vec<Problem>) {
             format!("{date}-{tag}-{:04x}", sys::hash(text) as u16),
         );
         Entry {
-            guidance: Guidance::new(key, format!("Logged on {date} (archived in {file}): {text}")),
+            guidance: Guidance::new(
+                key,
+                format!("Logged on {date} (archived in {file}): {text}"),
+            ),
             archived,
         }
     };

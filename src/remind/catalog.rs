@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::archive;
 use super::fulltext::{Source, Texts};
 use super::guidance::{Guidance, Key, Kind};
 use super::keywords::{Document, Index};
 use super::triggers::{self, Scoped};
-use super::archive;
 use super::words::Word;
 use crate::learnings::archives::Archives;
 use crate::state::State;
@@ -119,9 +119,9 @@ impl Catalog {
         }
         let mut records = Vec::new();
         for decision in &decisions {
-            let record = decision.source_file().and_then(|file| {
-                paths::inside(store.project.base_of(&decision.file), file).ok()
-            });
+            let record = decision
+                .source_file()
+                .and_then(|file| paths::inside(store.project.base_of(&decision.file), file).ok());
             let read = record.as_ref().and_then(|file| text::read(file).ok()?);
             records.extend(record);
             let names = [&decision.title].into_iter().chain(&decision.aliases);

@@ -40,18 +40,25 @@ impl Guidance {
             let left = room.checked_sub(size).filter(|_| *score >= least);
             left.inspect(|left| room = *left).is_some()
         });
-        let versions = ranked.iter().map(|(place, _)| {
-            sys::hash([lead, pieces[*place].text].concat())
-        });
+        let versions = ranked
+            .iter()
+            .map(|(place, _)| sys::hash([lead, pieces[*place].text].concat()));
         let versions = versions.collect();
         ranked.sort_by_key(|(place, _)| *place);
         let (mut text, mut next) = (lead.to_owned(), 0);
         for (place, _) in ranked {
             let piece = &pieces[place];
             if place != next {
-                text.extend(["\n[…]", if piece.heading.is_empty() { "" } else { "\n" }, piece.heading]);
+                text.extend([
+                    "\n[…]",
+                    if piece.heading.is_empty() { "" } else { "\n" },
+                    piece.heading,
+                ]);
             }
-            text.extend(["\n", &piece.text.trim_matches(['\r', '\n']).replace("\n\n", "\n")]);
+            text.extend([
+                "\n",
+                &piece.text.trim_matches(['\r', '\n']).replace("\n\n", "\n"),
+            ]);
             next = place + 1;
         }
         Self {
@@ -92,7 +99,9 @@ fn pieces(body: &str) -> Vec<Piece<'_>> {
                 let end = head.rfind(". ").or(head.rfind(' '));
                 start + end.map_or(head.len(), |end| end + 1)
             };
-            let end = [gap, at].into_iter().find(|end| *end > start.max(heading_at + heading.len() + 2));
+            let end = [gap, at]
+                .into_iter()
+                .find(|end| *end > start.max(heading_at + heading.len() + 2));
             let end = end.unwrap_or_else(within);
             cut(&mut start, end, heading, heading_at);
         }

@@ -66,7 +66,10 @@ pub struct Cause {
 
 impl Cause {
     pub fn new(word: &str, via: &str) -> Self {
-        Self { word: word.to_owned(), via: via.to_owned() }
+        Self {
+            word: word.to_owned(),
+            via: via.to_owned(),
+        }
     }
 }
 
@@ -83,7 +86,12 @@ pub struct Guidance {
 
 impl Guidance {
     pub fn new(key: Key, text: String) -> Self {
-        Self { key, versions: vec![sys::hash(&text)], text, shorter: None }
+        Self {
+            key,
+            versions: vec![sys::hash(&text)],
+            text,
+            shorter: None,
+        }
     }
 
     pub fn of_rule(rule: &Rule, with_why: bool) -> Self {
@@ -109,7 +117,9 @@ impl Guidance {
 
     pub fn of_decision(decision: &Decision) -> Self {
         let mut text = String::new();
-        let record = decision.source_file().filter(|file| !decision.reason.contains(file));
+        let record = decision
+            .source_file()
+            .filter(|file| !decision.reason.contains(file));
         for (label, value) in [
             ("Team decision", decision.title.clone()),
             ("Rejected", decision.rejected.join(", ")),
@@ -132,7 +142,10 @@ impl Guidance {
     }
 
     pub fn of_command(name: &str, body: &str) -> Self {
-        Self::new(Key::new(Kind::Command, name), format!("The user's *{name} stands for:\n{}", body.trim()))
+        Self::new(
+            Key::new(Kind::Command, name),
+            format!("The user's *{name} stands for:\n{}", body.trim()),
+        )
     }
 
     pub fn tokens(&self) -> usize {
@@ -141,6 +154,10 @@ impl Guidance {
 }
 
 pub(super) fn heading_of(domain: &Domain) -> String {
-    let owner = if domain.layer.is_users() { "The user's" } else { "Project" };
+    let owner = if domain.layer.is_users() {
+        "The user's"
+    } else {
+        "Project"
+    };
     format!("{owner} rules ({})", domain.name)
 }

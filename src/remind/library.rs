@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use once_cell::unsync::{Lazy, OnceCell};
 
+use super::archive;
 use super::catalog::Catalog;
 use super::fulltext::Work;
 use super::guidance::{self, Guidance, Key, Kind};
 use super::prompt::Literal;
 use super::step::Step;
 use super::triggers::{self, Scoped};
-use super::archive;
 use crate::state::State;
 use crate::store::rule::Remind;
 use crate::store::{Domain, Part, Rule, Store};
@@ -45,11 +45,16 @@ impl<'a> Library<'a> {
 
     pub fn with_state(store: &'a Store, state: State) -> Self {
         let catalog = OnceCell::new();
-        Self { store, state, catalog }
+        Self {
+            store,
+            state,
+            catalog,
+        }
     }
 
     pub(super) fn catalog(&self) -> &Catalog {
-        self.catalog.get_or_init(|| Catalog::load(self.store, &self.state))
+        self.catalog
+            .get_or_init(|| Catalog::load(self.store, &self.state))
     }
 
     pub(super) fn loaded_catalog(&self) -> Option<&Catalog> {
@@ -79,7 +84,10 @@ impl<'a> Library<'a> {
         }
         let covers = |rule: &&Rule| {
             let from_base = |file: &PathBuf| self.store.project.path_for(&rule.file, file);
-            files.iter().filter_map(from_base).any(|path| rule.covers_path(&path))
+            files
+                .iter()
+                .filter_map(from_base)
+                .any(|path| rule.covers_path(&path))
         };
         rules(self.store, Remind::Paths).filter(covers).collect()
     }
@@ -91,7 +99,10 @@ impl<'a> Library<'a> {
             .filter(|domain| domain.is_standing() && !is_vetoed(domain))
             .collect();
         domains.sort_by_key(|domain| (!domain.is_global(), domain.priority));
-        domains.into_iter().filter_map(Guidance::of_domain).collect()
+        domains
+            .into_iter()
+            .filter_map(Guidance::of_domain)
+            .collect()
     }
 
     /// The domain, decision or archived entry that `key` names, as the files have it now.
@@ -104,7 +115,9 @@ impl<'a> Library<'a> {
             }
             Kind::Archive => {
                 let entries = archive::entries(&self.store.project).0.into_iter();
-                entries.map(|entry| entry.guidance).find(|own| own.key == *key)
+                entries
+                    .map(|entry| entry.guidance)
+                    .find(|own| own.key == *key)
             }
             _ => None,
         }

@@ -71,13 +71,21 @@ pub fn rehearse(store: &Store, prompt: &str, calls: &[ToolCall], room: usize) ->
         let more = reminder.tool_call(&step, &super::packages(store, &step.files));
         topics::merge(&mut all.matches, more.matches);
         all.packed.left_out.extend(more.packed.left_out);
-        all.packed.text = [all.packed.text, more.packed.text].join("\n\n").trim().to_owned();
+        all.packed.text = [all.packed.text, more.packed.text]
+            .join("\n\n")
+            .trim()
+            .to_owned();
     }
     all
 }
 
 impl<'a> Reminder<'a> {
-    pub fn new(library: &'a Library<'a>, context: &'a mut Context, transcript: Transcript, room: usize) -> Self {
+    pub fn new(
+        library: &'a Library<'a>,
+        context: &'a mut Context,
+        transcript: Transcript,
+        room: usize,
+    ) -> Self {
         Self {
             store: library.store,
             library,
@@ -119,7 +127,9 @@ impl<'a> Reminder<'a> {
             self.context.work = task.work;
             self.offer_matches(self.library, task.matches);
         } else {
-            self.result.events.push(Event::new(events::Kind::Start, Subject::None, ""));
+            self.result
+                .events
+                .push(Event::new(events::Kind::Start, Subject::None, ""));
         }
         // Read, so that the user hears now of a fault in them.
         self.store.rules();
@@ -142,7 +152,9 @@ impl<'a> Reminder<'a> {
         if !self.context.work.is_off {
             self.offer_commands(typed);
             let rules = self.store.rules().iter();
-            let rules: usize = rules.map(|rule| Guidance::of_rule(rule, true).tokens()).sum();
+            let rules: usize = rules
+                .map(|rule| Guidance::of_rule(rule, true).tokens())
+                .sum();
             self.result.events.push(Event {
                 tokens: catalog.tokens + rules,
                 ..Event::new(events::Kind::Prompt, Subject::None, "")
@@ -202,11 +214,15 @@ impl<'a> Reminder<'a> {
         folders.retain(|folder| *folder != package.project.root);
         folders.push(package.project.root.clone());
         folders.drain(..folders.len().saturating_sub(MAX_PACKAGES));
-        let known: Vec<String> = (own.standing_rules().map(|rule| Guidance::of_rule(rule, true)))
-            .chain(own.standing_domains(None))
-            .map(|guidance| guidance.text)
-            .collect();
-        let rules = library.standing_rules().map(|rule| Guidance::of_rule(rule, true));
+        let known: Vec<String> = (own
+            .standing_rules()
+            .map(|rule| Guidance::of_rule(rule, true)))
+        .chain(own.standing_domains(None))
+        .map(|guidance| guidance.text)
+        .collect();
+        let rules = library
+            .standing_rules()
+            .map(|rule| Guidance::of_rule(rule, true));
         let is_new = |key: &Key| own.catalog().item(key).is_none();
         let digest = digest::digest(&library.state, library.catalog(), is_new);
         for guidance in rules.chain(library.standing_domains(None)).chain(digest) {
@@ -239,12 +255,17 @@ impl<'a> Reminder<'a> {
             let explained = (!rule.why.is_empty()).then(|| Guidance::of_rule(rule, true));
             self.offer.rules.push(RuleOffer {
                 // A bare line goes every time, so it need not be remembered.
-                line: Guidance { versions: Vec::new(), ..Guidance::of_rule(rule, false) },
+                line: Guidance {
+                    versions: Vec::new(),
+                    ..Guidance::of_rule(rule, false)
+                },
                 explained: explained.filter(|explained| refresh || !self.context.holds(explained)),
             });
         }
         let literal = prompt.map(Literal::new);
-        self.offer.standing.extend(self.library.standing_domains(literal.as_ref()));
+        self.offer
+            .standing
+            .extend(self.library.standing_domains(literal.as_ref()));
     }
 
     /// The rules that are sent only with their files.
@@ -308,7 +329,10 @@ impl<'a> Reminder<'a> {
             }
             guidance = library.shortened(guidance, &self.context.work);
         }
-        if !self.context.holds(guidance.shorter.as_deref().unwrap_or(&guidance)) {
+        if !self
+            .context
+            .holds(guidance.shorter.as_deref().unwrap_or(&guidance))
+        {
             self.offer_topical(guidance);
         }
     }
@@ -328,7 +352,8 @@ impl<'a> Reminder<'a> {
     fn send(mut self) -> Reminded {
         let owed = std::mem::take(&mut self.context.owed);
         if owed.iter().any(|key| key.kind == Kind::Digest)
-            && let Some(digest) = digest::digest(&self.library.state, self.library.catalog(), |_| true)
+            && let Some(digest) =
+                digest::digest(&self.library.state, self.library.catalog(), |_| true)
             && !self.context.holds(&digest)
         {
             self.context.digest = digest.versions.first().copied();
@@ -349,7 +374,8 @@ impl<'a> Reminder<'a> {
         self.result.budget = budget::tightened(self.result.budget, fill, self.context.compacts_at);
         let packed = self.offer.pack(self.result.budget, self.room);
         for version in packed.sent.iter().flat_map(|guidance| &guidance.versions) {
-            self.context.mark_sent(*version, self.transcript.length, fill);
+            self.context
+                .mark_sent(*version, self.transcript.length, fill);
         }
         // What a compaction took and did not fit gets one more chance, with the next prompt.
         if self.context.refilled && self.context.tool_calls == 0 {

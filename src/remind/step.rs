@@ -84,7 +84,9 @@ impl Step {
             Action::Task(task) => step.written = without_root(project, task),
             Action::Plan(plan) => (step.request, step.written) = (plan.clone(), plan.clone()),
             _ => {
-                let body = call.skill().and_then(|name| slash_command::body(project, name));
+                let body = call
+                    .skill()
+                    .and_then(|name| slash_command::body(project, name));
                 step.request = body.unwrap_or_default();
                 step.written = without_root(project, &call.input_text()) + "\n" + &step.request;
             }
@@ -105,7 +107,11 @@ fn is_plan(file: &Path) -> bool {
 }
 
 fn named_files(project: &Project, text: &str) -> impl Iterator<Item = PathBuf> {
-    let from_cwd = |path: &str| project.cwd.join(paths::from_client(&path.replace('\\', "/")));
+    let from_cwd = |path: &str| {
+        project
+            .cwd
+            .join(paths::from_client(&path.replace('\\', "/")))
+    };
     prompt::paths(text).map(move |path| paths::normalize(&from_cwd(path)))
 }
 

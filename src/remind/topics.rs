@@ -64,7 +64,10 @@ pub fn of_step(store: &Store, catalog: &Catalog, step: &Step, work: &mut Work) -
         matches = triggers::of_request(store, &request);
     }
     for file in &step.files {
-        merge(&mut matches, triggers::of_path(store, &catalog.scoped, file));
+        merge(
+            &mut matches,
+            triggers::of_path(store, &catalog.scoped, file),
+        );
     }
     if !work.is_off {
         merge(&mut matches, catalog.by_keywords(&step.request));
@@ -146,7 +149,9 @@ impl Catalog {
             return Vec::new();
         }
         let features = work.features(&self.texts);
-        let strengths = features.iter().map(|own| logistic(Model::SHIPPED.log_odds(own)));
+        let strengths = features
+            .iter()
+            .map(|own| logistic(Model::SHIPPED.log_odds(own)));
         let mut strong: Vec<(usize, f32)> = strengths.enumerate().collect();
         strong.retain(|(_, strength)| *strength >= MIN_STRENGTH);
         strong.sort_by(|one, other| other.1.total_cmp(&one.1));

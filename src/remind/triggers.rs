@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::guidance::{Cause, Key, Kind};
 use super::prompt::Literal;
 use super::topics::Match;
+use super::{lexicon, words};
 use crate::state::State;
+use crate::store::stance::{Statement, without_remark};
 use crate::store::{Decision, Domain, Store};
 use crate::sys::glob;
 use crate::sys::words::{is_capitalised, squeeze, squeezes_to};
-use crate::store::stance::{Statement, without_remark};
-use super::{lexicon, words};
 
 /// The id, file and globs of each active decision that has `paths`.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -57,8 +57,17 @@ pub fn of_path(store: &Store, scoped: &Scoped, file: &Path) -> Vec<Match> {
     let decisions = scoped.0.iter();
     let decisions = decisions.map(|(id, home, globs)| (Kind::Decision, id, home, globs));
     let domains = sendable(store).filter(|domain| !domain.is_standing());
-    let domains = domains.map(|own| (Kind::Domain, &own.name, &own.layer.folder, &own.trigger.paths));
-    let all = decisions.chain(domains).filter(|(.., globs)| !globs.is_empty());
+    let domains = domains.map(|own| {
+        (
+            Kind::Domain,
+            &own.name,
+            &own.layer.folder,
+            &own.trigger.paths,
+        )
+    });
+    let all = decisions
+        .chain(domains)
+        .filter(|(.., globs)| !globs.is_empty());
     let covering = all.filter_map(|(kind, id, home, globs)| {
         let path = store.project.path_for(home, file)?;
         glob::selects_path(globs, &path).then(|| certain(Key::new(kind, id), [&*path], "path"))
@@ -95,25 +104,34 @@ pub fn against_plan(store: &Store, plan: &str) -> Vec<Match> {
     let is_proposed = |option: &str| {
         let words = words::words(option);
         // "At the moment" proposes no package.
-        let is_ordinary = matches!(&words[..], [only] if lexicon::rarity(&only.stem) < lexicon::RARE);
+        let is_ordinary =
+            matches!(&words[..], [only] if lexicon::rarity(&only.stem) < lexicon::RARE);
         let is_marked = |sentence: &str| {
             sentence.contains(&format!("`{option}"))
-                || sentence.split(' ').skip(1).any(|word| {
-                    is_capitalised(word) && squeezes_to(word, &squeeze(option))
-                })
+                || sentence
+                    .split(' ')
+                    .skip(1)
+                    .any(|word| is_capitalised(word) && squeezes_to(word, &squeeze(option)))
         };
         let mut sentences = plan.lines().flat_map(|line| line.split(". "));
         sentences.any(|sentence| {
             let has = |text| Literal::new(text).has(option, false);
             has(sentence)
                 && (!is_ordinary || is_marked(sentence))
-                && !Statement::of(sentence).refusals.iter().any(|own| has(own.text))
+                && !Statement::of(sentence)
+                    .refusals
+                    .iter()
+                    .any(|own| has(own.text))
         })
     };
     let named = store.active_decisions().filter_map(|decision| {
         let mut options = decision.rejected.iter().map(|own| without_remark(own));
         let option = options.find(|own| whole.has(own, false) && is_proposed(own))?;
-        Some(certain(Key::new(Kind::Decision, &decision.id), [option], "rejected"))
+        Some(certain(
+            Key::new(Kind::Decision, &decision.id),
+            [option],
+            "rejected",
+        ))
     });
     named.collect()
 }

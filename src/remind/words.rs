@@ -31,7 +31,12 @@ impl Word {
                 .into_owned(),
             _ => Stemmer::create(Algorithm::English).stem(&text).into_owned(),
         };
-        Self { term: Term::of(&stem), is_stop: lexicon::is_stop(&text), text, stem }
+        Self {
+            term: Term::of(&stem),
+            is_stop: lexicon::is_stop(&text),
+            text,
+            stem,
+        }
     }
 
     pub fn is_stop(&self) -> bool {
@@ -78,7 +83,10 @@ impl Vocabulary {
     pub(super) fn terms(&mut self, text: &str) -> Terms {
         let mut terms = Terms::default();
         for line in text.lines() {
-            let Split { mut words, compounds } = self.split(line);
+            let Split {
+                mut words,
+                compounds,
+            } = self.split(line);
             words.retain(|place| self.words[*place].is_content());
             let term = |place: usize| self.words[place].term;
             terms.pairs.extend(words.windows(2).map(|pair| Found {

@@ -100,10 +100,17 @@ impl Domain {
 
     /// Whether it is known by its text alone: the manifest describes it, and gives it no trigger.
     pub fn is_document(&self) -> bool {
-        let Trigger { keywords, paths, branches, .. } = &self.trigger;
+        let Trigger {
+            keywords,
+            paths,
+            branches,
+            ..
+        } = &self.trigger;
         [keywords, paths, branches].iter().all(|own| own.is_empty())
             && !self.description.is_empty()
-            && self.text().is_ok_and(|text| text.len() >= MIN_DOCUMENT_BYTES)
+            && self
+                .text()
+                .is_ok_and(|text| text.len() >= MIN_DOCUMENT_BYTES)
     }
 
     /// Where `rules_file` points, unchecked: in the store, or else a document in the project.

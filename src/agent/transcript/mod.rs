@@ -75,7 +75,9 @@ impl Transcript {
     pub fn forked_from(path: &Path, fill: usize) -> Option<String> {
         let mut others: Vec<PathBuf> = paths::children(path.parent()?).collect();
         others.retain(|other| other != path && other.extension() == path.extension());
-        others.sort_by_cached_key(|other| Reverse(other.metadata().and_then(|own| own.modified()).ok()));
+        others.sort_by_cached_key(|other| {
+            Reverse(other.metadata().and_then(|own| own.modified()).ok())
+        });
         let mut latest = others.iter().take(MAX_FORK_CANDIDATES);
         let parent = latest.find(|other| Self::open(Some(other), None).fill() == Some(fill))?;
         Some(parent.file_stem()?.to_str()?.to_owned())

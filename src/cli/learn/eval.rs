@@ -105,7 +105,12 @@ impl Options {
 }
 
 pub fn summary(score: &Score) -> String {
-    format!("{} passed, {} failed; {}", score.passed, score.failed, figures(score))
+    format!(
+        "{} passed, {} failed; {}",
+        score.passed,
+        score.failed,
+        figures(score)
+    )
 }
 
 pub fn figures(score: &Score) -> String {

@@ -33,7 +33,11 @@ impl Options {
                 bail!(problem.describe(&root));
             }
             let samples = fit::samples(&Bench::new(&store), &cases);
-            ensure!(!samples.is_empty(), "{} has no guidance with eval cases", folder.display());
+            ensure!(
+                !samples.is_empty(),
+                "{} has no guidance with eval cases",
+                folder.display()
+            );
             Ok(samples)
         });
         let fit = fit::run(&projects.collect::<Result<Vec<Vec<Sample>>>>()?);
@@ -42,7 +46,10 @@ impl Options {
             for (folder, score) in self.projects.iter().zip(&fit.left_out) {
                 say!("  {}  {}", figures(score), folder.display());
             }
-            say!("  {}  in all\n\nFitted on all of them:", figures(&fit.total));
+            say!(
+                "  {}  in all\n\nFitted on all of them:",
+                figures(&fit.total)
+            );
             for (name, weight) in FEATURES.iter().zip(fit.model.weights) {
                 say!("  {weight:>6.2}  {name}");
             }

@@ -5,12 +5,12 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::agent::action::ToolCall;
+use crate::agent::history::typed;
 use crate::cli::output::{self, BOLD, FormatFlag};
 use crate::hook::answer::Answer;
 use crate::remind::{self, Key, Match, Reminded};
 use crate::say;
-use crate::agent::action::ToolCall;
-use crate::agent::history::typed;
 use crate::store::{Part, Store};
 
 const MAX_NEAR_MISSES: usize = 5;
@@ -56,7 +56,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let store = Store::current()?;
     let reminded = match store.settings.enables(Part::Remind) {
-        true => remind::rehearse(&store, &prompt, &arguments.calls(&store), Answer::default().room()),
+        true => remind::rehearse(
+            &store,
+            &prompt,
+            &arguments.calls(&store),
+            Answer::default().room(),
+        ),
         false => Reminded::default(),
     };
     output::warn_of_problems(&store);
@@ -85,11 +90,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 impl Arguments {
     fn calls(&self, store: &Store) -> Vec<ToolCall> {
         let text = self.text.as_deref().unwrap_or_default();
-        let reads = self.read.iter().map(|file| ("Read", json!({"file_path": file})));
+        let reads = self
+            .read
+            .iter()
+            .map(|file| ("Read", json!({"file_path": file})));
         let edits = self.edit.iter();
         let edits = edits.map(|file| ("Write", json!({"file_path": file, "content": text})));
-        let calls = reads.chain(edits).map(|(tool, input)| ToolCall::read(tool, input, &store.project));
-        calls.chain(self.command.iter().map(|line| ToolCall::shell(line))).collect()
+        let calls = reads
+            .chain(edits)
+            .map(|(tool, input)| ToolCall::read(tool, input, &store.project));
+        calls
+            .chain(self.command.iter().map(|line| ToolCall::shell(line)))
+            .collect()
     }
 }
 

@@ -136,7 +136,9 @@ fn case(object: &Object, file: &Path) -> Result<Case, Problem> {
     let test = match fields.text("prompt") {
         Some(prompt) => Some(Test::Prompt(PromptCase {
             prompt: prompt.to_owned(),
-            calls: fields.get("calls", "a list of tool calls", calls).unwrap_or_default(),
+            calls: fields
+                .get("calls", "a list of tool calls", calls)
+                .unwrap_or_default(),
             expected_domains: fields.list("expected_domains"),
             expected_decisions: fields.list("expected_decisions"),
             unexpected_domains: fields.list("unexpected_domains"),
@@ -165,7 +167,10 @@ fn case(object: &Object, file: &Path) -> Result<Case, Problem> {
 fn calls(list: &Value) -> Option<Vec<(String, Value)>> {
     let call = |call: &Value| match call.get("command") {
         Some(_) => Some(("Bash".to_owned(), call.clone())),
-        None => Some((call["tool_name"].as_str()?.to_owned(), call.get("tool_input")?.clone())),
+        None => Some((
+            call["tool_name"].as_str()?.to_owned(),
+            call.get("tool_input")?.clone(),
+        )),
     };
     list.as_array()?.iter().map(call).collect()
 }
@@ -210,7 +215,9 @@ impl PromptCase {
         let calls = self.calls.iter();
         let calls = calls.map(|(tool, input)| ToolCall::read(tool, input.clone(), project));
         let steps = calls.map(|call| Step::of_call(project, &call));
-        std::iter::once(Step::of_prompt(project, &self.prompt)).chain(steps).collect()
+        std::iter::once(Step::of_prompt(project, &self.prompt))
+            .chain(steps)
+            .collect()
     }
 }
 

@@ -67,7 +67,11 @@ impl Score {
         Self {
             passed: sum(|own| usize::from(own.passed)),
             failed: sum(|own| usize::from(!own.passed)),
-            ..Self::new(sum(|own| own.hits.len()), sum(|own| own.extra.len()), sum(|own| own.missed.len()))
+            ..Self::new(
+                sum(|own| own.hits.len()),
+                sum(|own| own.extra.len()),
+                sum(|own| own.missed.len()),
+            )
         }
     }
 }

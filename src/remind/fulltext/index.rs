@@ -130,7 +130,9 @@ impl Counts {
 
 fn map(weights: &Weights, weigh: impl Fn(Term, f32) -> f32) -> Weights {
     let pairs = weights.iter();
-    pairs.map(|(term, old)| (*term, weigh(*term, *old))).collect()
+    pairs
+        .map(|(term, old)| (*term, weigh(*term, *old)))
+        .collect()
 }
 
 fn sum<'a>(items: impl Iterator<Item = &'a Weights>) -> Weights {

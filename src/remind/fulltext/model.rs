@@ -23,8 +23,8 @@ pub struct Model {
 impl Model {
     /// As `precept eval:fit` printed it. `docs/reminding.md` says on what.
     pub const SHIPPED: Self = Self {
-        weights: [28.41, 17.23, 16.98, 9.03, 11.82, 8.89, 1.47],
-        bias: -4.79,
+        weights: [28.29, 17.19, 16.59, 9.25, 11.53, 9.5, 1.46],
+        bias: -4.7,
     };
 
     pub fn log_odds(&self, features: &Features) -> f32 {

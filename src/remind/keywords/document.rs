@@ -87,7 +87,10 @@ impl<'a> Document<'a> {
         document.add(Field::Tag, &decision.tags);
         let is_name = |option: &&String| option.split(' ').count() <= MAX_OPTION_WORDS;
         let rejected = decision.rejected.iter();
-        document.add(Field::Rejected, rejected.filter(|own| !has_record || is_name(own)));
+        document.add(
+            Field::Rejected,
+            rejected.filter(|own| !has_record || is_name(own)),
+        );
         let body = [&decision.reason].into_iter().chain(&decision.constraints);
         document.add(Field::Body, body.filter(|_| !has_record));
         document
@@ -104,7 +107,11 @@ impl<'a> Document<'a> {
 
     fn titled(kind: Kind, title: &'a str) -> Self {
         let mut entries = vec![(Field::Title, title)];
-        entries.extend(Statement::of(title).names().map(|name| (Field::Choice, name)));
+        entries.extend(
+            Statement::of(title)
+                .names()
+                .map(|name| (Field::Choice, name)),
+        );
         Self { kind, entries }
     }
 

@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Field};
-use crate::remind::term::{self, Term};
 use super::weights;
 use crate::remind::guidance::Kind;
 use crate::remind::lexicon;
+use crate::remind::term::{self, Term};
 use crate::remind::words::{Split, Vocabulary};
 use crate::state::packed::{PackedList, Table};
 

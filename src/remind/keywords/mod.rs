@@ -14,11 +14,11 @@ use self::document::Field;
 pub use self::index::Index;
 use self::index::Posting;
 use self::query::{Mention, Query};
-use super::term::Term;
-use super::topics::MIN_STRENGTH;
 use self::weights::Features;
 use super::guidance::{Cause, Kind};
 use super::lexicon;
+use super::term::Term;
+use super::topics::MIN_STRENGTH;
 use super::words::Word;
 
 /// A word that this many entries of one kind share says nothing about any of them.

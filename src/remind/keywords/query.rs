@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::index::{Index, MIN_TYPO_LETTERS, Sense};
-use crate::remind::term::{self, Term};
 use super::weights;
+use crate::remind::term::{self, Term};
 use crate::remind::words::{Vocabulary, Word};
 
 /// Past this many distinct words a prompt is a paste, and its odd words are no typing mistakes.

@@ -174,7 +174,12 @@ fn a_plan_meets_the_decision_before_the_user_sees_it() {
         let client = Client::new(&sandbox).permission_mode("plan").approving();
         let mut conversation = client.start();
         let request = conversation.say("plan it").last().text.clone();
-        let name = request.split("/plans/").nth(1).unwrap().split_whitespace().next();
+        let name = request
+            .split("/plans/")
+            .nth(1)
+            .unwrap()
+            .split_whitespace()
+            .next();
         let file = sandbox.home.join(".claude/plans").join(name.unwrap());
         sandbox.write(file, "1. Keep the cart in Redux.");
         let present = || Reply::call("ExitPlanMode", json!({}));
@@ -204,7 +209,8 @@ fn a_document_and_a_packages_rules_arrive_with_the_work() {
 fn a_fork_is_not_sent_what_it_inherited() {
     offline(|| {
         let sandbox = project();
-        let first = Client::new(&sandbox).run([Turn::new("add expo").reply(Reply::text("ok").input_tokens(4321))]);
+        let first = Client::new(&sandbox)
+            .run([Turn::new("add expo").reply(Reply::text("ok").input_tokens(4321))]);
         // The digest then lists its titles in another order.
         Client::new(&sandbox).run(["install nvm"]);
         let fork = Client::new(&sandbox).resume(&first).arg("--fork-session");

@@ -9,7 +9,8 @@ pub const RELEASE_LINE: &str = "Bump the version in package.json and the changel
 const QUEUE_LINE: &str = "A worker acknowledges a delivery only once the ledger row is committed";
 
 fn documents() -> [(&'static str, &'static str, String); 4] {
-    let chatter = "The team wrote this page for the project, and each engineer keeps the page current. ";
+    let chatter =
+        "The team wrote this page for the project, and each engineer keeps the page current. ";
     [
         ("release", "Cutting a release", format!(
             "{RELEASE_LINE}. Publish the release with `npm publish`, then tag the release. A version bump needs a changelog entry. {}",
@@ -47,19 +48,36 @@ pub fn release_call() -> Value {
 fn commands_paths_and_written_text_show_the_topic_of_a_bare_prompt() {
     let sandbox = handbook();
     assert_eq!(fresh(&sandbox, "yes, do it"), "");
-    assert!(sandbox.after_tool("Bash", json!({"command": "git status"})).is_silent());
+    assert!(
+        sandbox
+            .after_tool("Bash", json!({"command": "git status"}))
+            .is_silent()
+    );
     let sent = sandbox.after_tool("Bash", release_call()).to_model;
-    assert!(sent.contains(RELEASE_LINE) && !sent.contains(QUEUE_LINE), "{sent}");
+    assert!(
+        sent.contains(RELEASE_LINE) && !sent.contains(QUEUE_LINE),
+        "{sent}"
+    );
     assert!(sandbox.after_tool("Bash", release_call()).is_silent());
     sandbox.prompt("go on");
-    let edit = json!({"file_path": "workers/consumer.ts", "content": "retryDelivery(queue, backoff)"});
-    assert!(sandbox.after_tool("Write", edit).to_model.contains(QUEUE_LINE));
+    let edit =
+        json!({"file_path": "workers/consumer.ts", "content": "retryDelivery(queue, backoff)"});
+    assert!(
+        sandbox
+            .after_tool("Write", edit)
+            .to_model
+            .contains(QUEUE_LINE)
+    );
 }
 
 #[test]
 fn signs_add_up_within_a_turn_and_not_across_turns() {
     let sandbox = handbook();
-    let read = || sandbox.after_tool("Read", json!({"file_path": "workers/consumer.ts"})).to_model;
+    let read = || {
+        sandbox
+            .after_tool("Read", json!({"file_path": "workers/consumer.ts"}))
+            .to_model
+    };
     assert_eq!(fresh(&sandbox, "why is the queue slow"), "");
     assert!(read().contains(QUEUE_LINE));
     fresh(&sandbox, "why is the queue slow");
@@ -70,7 +88,13 @@ fn signs_add_up_within_a_turn_and_not_across_turns() {
 #[test]
 fn shared_words_a_long_paste_and_an_opt_out_bring_nothing() {
     let sandbox = handbook();
-    assert_eq!(fresh(&sandbox, "keep the project page current for each engineer on the team"), "");
+    assert_eq!(
+        fresh(
+            &sandbox,
+            "keep the project page current for each engineer on the team"
+        ),
+        ""
+    );
     let log: String = (0..300).map(|line| format!("step{line} ok\n")).collect();
     assert_eq!(fresh(&sandbox, &format!("release queue icons\n{log}")), "");
     fresh(&sandbox, "no context, just do it");
@@ -80,11 +104,27 @@ fn shared_words_a_long_paste_and_an_opt_out_bring_nothing() {
 #[test]
 fn a_long_document_arrives_as_its_best_section_and_its_path() {
     let sandbox = handbook();
-    let sent = fresh(&sandbox, "operating the telescope: the mirror coating is dull");
-    assert!(sent.contains("## Mirror coating\nRecoat") && sent.contains(".precept/domains/handbook.md"), "{sent}");
+    let sent = fresh(
+        &sandbox,
+        "operating the telescope: the mirror coating is dull",
+    );
+    assert!(
+        sent.contains("## Mirror coating\nRecoat") && sent.contains(".precept/domains/handbook.md"),
+        "{sent}"
+    );
     assert!(sent.len() < 2100);
-    assert_eq!(sandbox.prompt("operating the telescope, the mirror coating again").to_model, "");
-    assert!(sandbox.prompt("operating the telescope dome at dusk").to_model.contains("before dawn"));
+    assert_eq!(
+        sandbox
+            .prompt("operating the telescope, the mirror coating again")
+            .to_model,
+        ""
+    );
+    assert!(
+        sandbox
+            .prompt("operating the telescope dome at dusk")
+            .to_model
+            .contains("before dawn")
+    );
 }
 
 #[test]
@@ -95,7 +135,10 @@ fn an_imported_decision_is_matched_by_its_record_as_that_is_now() {
     let prompt = "translate the menu strings in Crowdin";
     sandbox.write("docs/adr/1.md", "Nothing yet.");
     assert_eq!(fresh(&sandbox, prompt), "");
-    sandbox.write("docs/adr/1.md", "Translate menu strings in Crowdin. ".repeat(3));
+    sandbox.write(
+        "docs/adr/1.md",
+        "Translate menu strings in Crowdin. ".repeat(3),
+    );
     assert!(fresh(&sandbox, prompt).contains("Record: docs/adr/1.md"));
 }
 
@@ -104,9 +147,17 @@ fn the_state_holds_no_word_of_a_prompt_or_a_call() {
     let sandbox = handbook();
     sandbox.prompt("publish the zebrafish changelog");
     sandbox.after_tool("Bash", json!({"command": "echo zebrafish changelog"}));
-    sandbox.before_tool("Agent", json!({"prompt": "zebrafish: bump the version and changelog for the release"}));
-    let files = ignore::WalkBuilder::new(&sandbox.home).standard_filters(false).build();
-    let texts: Vec<Vec<u8>> = files.flatten().filter_map(|file| std::fs::read(file.path()).ok()).collect();
+    sandbox.before_tool(
+        "Agent",
+        json!({"prompt": "zebrafish: bump the version and changelog for the release"}),
+    );
+    let files = ignore::WalkBuilder::new(&sandbox.home)
+        .standard_filters(false)
+        .build();
+    let texts: Vec<Vec<u8>> = files
+        .flatten()
+        .filter_map(|file| std::fs::read(file.path()).ok())
+        .collect();
     let all = String::from_utf8_lossy(&texts.concat()).into_owned();
     assert!(all.contains("release") && !all.contains("zebrafish") && !all.contains("changelog"));
 }
@@ -126,26 +177,44 @@ fn only_typed_text_is_the_prompt() {
         "<my-card> is broken after the rebase".to_owned(),
     ] {
         let sent = fresh(&sandbox, &prompt);
-        assert!(sent.contains("GIT-RULES") && !sent.contains("EXPO") && !sent.contains("REVIEW"), "{prompt}");
+        assert!(
+            sent.contains("GIT-RULES") && !sent.contains("EXPO") && !sent.contains("REVIEW"),
+            "{prompt}"
+        );
     }
 }
 
 #[test]
 fn a_plan_is_held_once_and_only_for_what_it_proposes() {
     let sandbox = project();
-    sandbox.write(".precept/decisions/dates.json", decision("Use Luxon", &["moment"], &[], ""));
-    let held = |plan: &str| sandbox.before_tool("ExitPlanMode", json!({"plan": plan})).is_denied();
-    assert!(!held("At the moment it is slow.\nUse Zustand instead of Redux."));
+    sandbox.write(
+        ".precept/decisions/dates.json",
+        decision("Use Luxon", &["moment"], &[], ""),
+    );
+    let held = |plan: &str| {
+        sandbox
+            .before_tool("ExitPlanMode", json!({"plan": plan}))
+            .is_denied()
+    };
+    assert!(!held(
+        "At the moment it is slow.\nUse Zustand instead of Redux."
+    ));
+    sandbox.start("clear");
     assert!(held("Format dates with `moment`.") && held("Add Redux."));
     assert!(!held("Add Redux."));
 }
 
 #[test]
 fn a_rule_is_sent_when_its_remind_key_says() {
-    let rules = "[A] ALWAYS\n[B] WITH-FILES\n  Paths: db/**\n  Remind: paths\n[C] NEVER\n  Remind: never\n";
+    let rules =
+        "[A] ALWAYS\n[B] WITH-FILES\n  Paths: db/**\n  Remind: paths\n[C] NEVER\n  Remind: never\n";
     let sandbox = Sandbox::new(&[(".precept/rules.md", rules)]);
     assert!(sandbox.prompt("go").to_model.ends_with(":\n[A] ALWAYS"));
-    let read = |file: &str| sandbox.after_tool("Read", json!({"file_path": file})).to_model;
+    let read = |file: &str| {
+        sandbox
+            .after_tool("Read", json!({"file_path": file}))
+            .to_model
+    };
     assert_eq!(read("web/a.ts"), "");
     assert!(read("db/a.sql").contains("WITH-FILES"));
     assert_eq!(read("db/b.sql"), "");
@@ -158,20 +227,39 @@ fn a_packages_guidance_arrives_once_its_files_are_touched() {
         sandbox.write("shop/.precept/rules.md", "[SHOP] SHOP-RULE");
         sandbox.write("shop/.precept/manifest.json", &manifest);
         sandbox.write("shop/.precept/domains/sql.md", "SQL-RULES");
-        sandbox.write("shop/.precept/decisions/a.json", decision("Use Stripe", &["Adyen"], &[], "SHOP-WHY"));
-        let read = |file: &str| sandbox.after_tool("Read", json!({"file_path": file})).to_model;
+        sandbox.write(
+            "shop/.precept/decisions/a.json",
+            decision("Use Stripe", &["Adyen"], &[], "SHOP-WHY"),
+        );
+        let read = |file: &str| {
+            sandbox
+                .after_tool("Read", json!({"file_path": file}))
+                .to_model
+        };
         assert!(!(sandbox.prompt("add Adyen").to_model + &read("db/a.sql")).contains("SHOP"));
         let sent = read("shop/a.ts");
-        assert!(sent.contains("SHOP-RULE") && sent.contains("Use Stripe") && !sent.contains(STASH_LINE), "{sent}");
+        assert!(
+            sent.contains("SHOP-RULE") && sent.contains("Use Stripe") && !sent.contains(STASH_LINE),
+            "{sent}"
+        );
         assert_eq!(read("shop/db/a.sql"), "Project rules (sql):\nSQL-RULES");
     }
 }
 
 #[test]
 fn explain_says_what_a_call_would_bring_and_why() {
-    let arguments = ["explain", "--edit", "workers/consumer.ts", "--text", "retry the delivery queue"];
+    let arguments = [
+        "explain",
+        "--edit",
+        "workers/consumer.ts",
+        "--text",
+        "retry the delivery queue",
+    ];
     let shown = handbook().run(&arguments).ok().stdout;
-    assert!(shown.contains("\"consumer.ts\" (cited file)") && shown.contains(QUEUE_LINE), "{shown}");
+    assert!(
+        shown.contains("\"consumer.ts\" (cited file)") && shown.contains(QUEUE_LINE),
+        "{shown}"
+    );
 }
 
 proptest! {
