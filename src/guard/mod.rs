@@ -29,9 +29,10 @@ pub mod sight;
 mod snapshot;
 mod sweep;
 mod tracking;
+pub mod trial;
 pub mod unseen;
 mod violation;
-mod weakening;
+pub mod weakening;
 
 pub use self::call::Call;
 pub use self::engine::{Guard, Verdict};

@@ -53,13 +53,7 @@ pub fn commits(project: &Project, revisions: &str, count: usize) -> Result<Vec<C
 /// Reads as much of the commits' changes as `rules` have a say on. A merge has none of its own, and
 /// the first commit of a history is taken as it was found.
 pub fn read_changes(project: &Project, commits: &mut [Commit], rules: &[&Rule]) {
-    let judges_files = |check: &Check| {
-        check.reads_text()
-            || matches!(
-                check,
-                Check::Protect(_) | Check::Freeze(_) | Check::NewFiles(_)
-            )
-    };
+    let judges_files = |check: &Check| check.reads_text() || check.judges_paths();
     let rules = rules
         .iter()
         .filter(|rule| rule.checks.iter().any(judges_files));
@@ -95,18 +89,26 @@ pub fn read_changes(project: &Project, commits: &mut [Commit], rules: &[&Rule]) 
 /// What the commit breaks: by its message, and by its changes if those have been read.
 /// `project` is rooted where the rule's globs start.
 pub fn judge(project: &Project, rule: &Rule, commit: &Commit) -> Vec<Violation> {
-    let rule = Checked::new(rule);
-    let mut violations = rule.judge_message(&commit.message);
-    for violation in &mut violations {
-        violation.fault = format!("Commit {:.7}: {}", commit.id, violation.fault);
-    }
-    for change in &commit.changes {
-        violations.extend(rule.judge_path(project, change));
+    judge_all(project, std::slice::from_ref(rule), commit).concat()
+}
+
+/// As `judge`, for each of several rules.
+pub fn judge_all(project: &Project, rules: &[Rule], commit: &Commit) -> Vec<Vec<Violation>> {
+    let edits: Vec<Edited> = commit.changes.iter().filter_map(Edited::of).collect();
+    let judge = |rule| {
+        let rule = Checked::new(rule);
+        let mut violations = rule.judge_message(&commit.message);
+        for violation in &mut violations {
+            violation.fault = format!("Commit {:.7}: {}", commit.id, violation.fault);
+        }
         violations.extend(
-            Edited::of(change)
+            commit
+                .changes
                 .iter()
-                .flat_map(|edited| rule.judge_text(edited)),
+                .flat_map(|change| rule.judge_path(project, change)),
         );
-    }
-    violations
+        violations.extend(edits.iter().flat_map(|edited| rule.judge_text(edited)));
+        violations
+    };
+    rules.iter().map(judge).collect()
 }

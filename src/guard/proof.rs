@@ -1,166 +1,176 @@
-//! Tries a rule's checks on examples, through the same engine that hooks use.
+//! Tries a rule's checks on examples, through the same code that hooks use.
 
-use regex_syntax::hir::{Class, Hir, HirKind};
 use serde::Serialize;
+use serde_json::json;
 
+use super::Progress;
 use super::change::{Change, Content};
-use super::engine::{Guard, Verdict};
-use super::rules::progress::Progress;
-use super::rules::{Checked, limit};
-use crate::store::rule::{Check, Key};
-use crate::store::{Rule, Store};
+use super::engine::Guard;
+use super::message::Message;
+use super::rules::{Checked, Edited, limit};
+use crate::agent::action::{MessageKind, ToolCall};
+use crate::shell::Phrase;
+use crate::source::mask;
+use crate::store::rule::{Audience, Check, Key, Value};
+use crate::store::rules_file::Example;
+use crate::store::{Enforce, Project, Rule, Store};
 use crate::sys::glob;
-
-/// A path that no sensible glob is meant to match.
-const BYSTANDER: &str = "unrelated-file";
 
 #[derive(Debug, Serialize)]
 pub struct Proof {
-    /// A command, a line of text or a path, as the rule's checks call for.
-    pub example: String,
-    pub must_stop: bool,
+    #[serde(flatten)]
+    pub example: Example,
     pub stopped: bool,
-    /// It was made from the check, because none was given.
-    pub derived: bool,
 }
 
 impl Proof {
     pub fn holds(&self) -> bool {
-        self.must_stop == self.stopped
+        self.example.must_stop == self.stopped
     }
 }
 
-/// `Branches` is set aside, and commands are taken to run inside `Paths`.
-pub fn prove(store: &Store, rule: &Rule, stops: &[String], passes: &[String]) -> Vec<Proof> {
-    let anywhere = Rule {
-        paths: Vec::new(),
+pub fn prove(store: &Store, rule: &Rule, examples: &[Example]) -> Vec<Proof> {
+    let prove = |example: &Example| Proof {
+        stopped: stops(store, rule, &example.text),
+        example: example.clone(),
+    };
+    examples.iter().map(prove).collect()
+}
+
+/// Whether the rule stops a command, a path, `PATH: TEXT`, a text, a message or a call to a tool.
+/// `Branches` and `If-changed` are taken to hold, and what names no path, to be inside `Paths`.
+pub fn stops(store: &Store, rule: &Rule, example: &str) -> bool {
+    let project = &store.project.rooted_at(store.project.base_of(&rule.file));
+    let rule = &Rule {
+        branches: Vec::new(),
+        enforce: Some(Enforce::Deny),
         ..rule.clone()
     };
-    let guard = Guard::with_rules(store, [&anywhere]);
-    let (made_stops, made_passes) = examples(rule);
-    let tried = |given: &[String], made: Vec<String>, must_stop| {
-        let derived = given.is_empty();
-        let examples = if derived { made } else { given.to_vec() };
-        examples
-            .into_iter()
-            .map(|example| Proof {
-                stopped: stops_it(&guard, rule, &example),
-                example,
-                must_stop,
-                derived,
-            })
-            .collect::<Vec<_>>()
-    };
-    let mut proofs = tried(stops, made_stops, true);
-    proofs.extend(tried(passes, made_passes, false));
-    proofs
-}
-
-fn stops_it(guard: &Guard, rule: &Rule, example: &str) -> bool {
-    let (project, scoped) = (&guard.store.project, Checked::new(rule));
-    let mut verdict = Verdict::default();
-    guard.add_content(
-        &Change::between(
-            &project.root,
-            BYSTANDER,
-            Content::Absent,
-            Content::Text(example.to_owned()),
-        ),
-        &mut verdict,
-    );
-    let is_path = !example.contains(char::is_whitespace) || project.root.join(example).exists();
-    let path = example.trim_start_matches("./");
-    let as_path = || {
-        !scoped
-            .judge_path(
-                project,
-                &Change::between(&project.root, path, Content::Absent, Content::Unknown),
-            )
-            .is_empty()
-            || !scoped.steps_of_edit(project, path).is_empty()
-            || rule.checks.iter().any(|check| matches!(check, Check::Limit(limit) if limit::unit(limit, rule, path).is_some()))
-    };
-    let as_command = guard.judge_command(example, &Progress::default).violations;
-    !verdict.violations.is_empty()
-        || is_path && as_path()
-        || as_command
-            .iter()
-            .any(|violation| violation.id == rule.label())
-}
-
-/// Examples that must be stopped and must pass, made from the checks themselves.
-fn examples(rule: &Rule) -> (Vec<String>, Vec<String>) {
-    let checks = &rule.checks;
-    let commands = checks
+    let text = example.replace("\\n", "\n");
+    if let Some((path, text)) = split_file(project, rule, &text) {
+        return stops_path(project, rule, path) || stops_text(project, rule, path, text);
+    }
+    let takes_paths = rule
+        .checks
+        .iter()
+        .map(Check::key)
+        .any(|key| key == Key::Limit || key.value() == Value::Globs && key != Key::ForbidTool);
+    let is_path = takes_paths
+        && (!example.contains(char::is_whitespace) || project.root.join(example).exists());
+    let commands = rule
+        .checks
         .iter()
         .filter_map(Check::command)
-        .map(|clause| clause.value.clone());
-    let texts = rule
-        .values(Key::ForbidText)
-        .into_iter()
-        .filter_map(|regex| Some(matched_by(&regex_syntax::parse(&regex).ok()?)));
-    let globs = checks.iter().flat_map(Check::globs);
-    let paths = globs
-        .filter(|glob| !glob.starts_with('!') && rule.paths.is_empty())
-        .map(|own| glob::example(own));
-    let stops: Vec<String> = commands.chain(texts).chain(paths).collect();
-    let required: String = rule
-        .require
-        .iter()
-        .map(|clause| format!("{} && ", clause.value))
-        .collect();
-    let mut passes: Vec<String> = rule
-        .except
-        .iter()
-        .map(|clause| clause.value.clone())
-        .collect();
-    passes.extend(
-        rule.commands(Key::Before)
-            .map(|clause| format!("{required}{}", clause.value)),
-    );
-    if passes.is_empty() && !checks.is_empty() {
-        let mention = rule
-            .commands(Key::Forbid)
-            .next()
-            .filter(|_| !rule.has(Key::ForbidText))
-            .and_then(|clause| shlex::try_quote(&clause.value).ok());
-        passes.push(mention.map_or(BYSTANDER.to_owned(), |quoted| format!("echo {quoted}")));
-    }
-    (stops, passes)
+        .chain(&rule.except);
+    let mut phrases = commands.map(|command| Phrase::new(&command.value));
+    let is_command = phrases.any(|phrase| phrase.may_be_in(example))
+        || example.split(' ').any(|word| word == "git" || word == "gh")
+            && Message::may_be_in(example);
+    // A check that asks for something would find it missing from an example of any other kind.
+    let is_text = !is_command && !is_path;
+    let mut anywhere = Rule {
+        paths: Vec::new(),
+        if_changed: Vec::new(),
+        ..rule.clone()
+    };
+    anywhere
+        .checks
+        .retain(|check| is_text || !matches!(check, Check::RequireText(_)));
+    let as_command = || {
+        // What a command does to files shows whether that is inside `Paths`.
+        let is_about_files =
+            takes_paths && rule.checks.iter().all(|check| check.command().is_none());
+        let guard = Guard::with_rules(store, [if is_about_files { rule } else { &anywhere }]);
+        let line = if example.contains("<<") {
+            &text
+        } else {
+            example
+        };
+        let violations = guard.judge_command(line, &Progress::default).violations;
+        violations
+            .iter()
+            .any(|violation| violation.id == rule.label())
+    };
+    let as_message = || {
+        let mut message = Message::of_commit(&text, false);
+        if !rule.is_for(Audience::Commit) {
+            message.kind = MessageKind::PullRequest;
+        }
+        !Checked::new(rule).judge_message(&message).is_empty()
+    };
+    let as_tool = || {
+        let (tool, input) = example.split_once(' ').unwrap_or((example, ""));
+        let call = ToolCall::read(tool, json!({"given": input}), project);
+        !Checked::new(rule).judge_call(project, &call).is_empty()
+    };
+    as_command()
+        || is_path && stops_path(project, rule, example.trim_start_matches("./"))
+        || stops_text(project, &anywhere, &file_for(rule, &text), &text)
+        || is_text && as_message()
+        || as_tool()
 }
 
-/// A short text that the regex matches.
-fn matched_by(regex: &Hir) -> String {
-    const MAX_REPEATS: usize = 256;
-    match regex.kind() {
-        HirKind::Literal(literal) => String::from_utf8_lossy(&literal.0).into_owned(),
-        HirKind::Class(Class::Unicode(class)) => {
-            let has = |wanted: &char| {
-                class
-                    .iter()
-                    .any(|range| (range.start()..=range.end()).contains(wanted))
-            };
-            "a0 A"
-                .chars()
-                .find(has)
-                .or(class.iter().next().map(|range| range.start()))
-                .into_iter()
-                .collect()
+/// `src/a.ts: text`, where the rule judges files and what comes first is plainly a file's path.
+fn split_file<'e>(project: &Project, rule: &Rule, example: &'e str) -> Option<(&'e str, &'e str)> {
+    let (path, text) = example
+        .split_once(": ")
+        .or_else(|| example.split_once(":\n"))?;
+    let is_file = path.contains('/')
+        || path.contains('.')
+            && (mask::is_known(path) || !rule.paths.is_empty() && rule.covers_path(path))
+        || project.root.join(path).is_file();
+    let judges_files = rule
+        .checks
+        .iter()
+        .any(|check| check.reads_text() || check.judges_paths());
+    (judges_files
+        && is_file
+        && !path.contains([' ', '\n', '"', '\'', '=', '<'])
+        && !path.starts_with('/'))
+    .then(|| (path.trim_start_matches("./"), text))
+}
+
+/// A file of the language that an example is in.
+fn file_for(rule: &Rule, text: &str) -> String {
+    let plain = rule.paths.iter().filter(|own| !own.starts_with('!'));
+    let named = plain
+        .map(|own| glob::example(own))
+        .find(|path| mask::is_known(path));
+    let usual = if text.contains("# ") || text.contains(":\n") {
+        "example.py"
+    } else {
+        "example.ts"
+    };
+    named.unwrap_or_else(|| usual.into())
+}
+
+fn stops_text(project: &Project, rule: &Rule, path: &str, text: &str) -> bool {
+    let change = Change::between(
+        &project.root,
+        path,
+        Content::Absent,
+        Content::text(text.to_owned()),
+    );
+    Edited::of(&change).is_some_and(|edited| !Checked::new(rule).judge_text(&edited).is_empty())
+}
+
+fn stops_path(project: &Project, rule: &Rule, path: &str) -> bool {
+    let checked = Checked::new(rule);
+    let home = path
+        .strip_prefix("~/")
+        .and_then(|rest| Some(crate::sys::paths::home()?.join(rest)));
+    let place = home.unwrap_or_else(|| project.root.join(path));
+    let change = Change::at(project, &place);
+    let read = ToolCall::read("Read", json!({"file_path": place}), project);
+    let is_counted = |check: &Check| match check {
+        Check::Limit(limit) => limit::unit(limit, rule, path).is_some(),
+        Check::After(globs) => glob::selects_path(globs, path) && rule.covers_path(path),
+        Check::AlsoChange(globs) => {
+            glob::selects_path(&rule.if_changed, path) && !glob::selects_path(globs, path)
         }
-        HirKind::Class(Class::Bytes(class)) => class
-            .iter()
-            .next()
-            .map(|range| char::from(range.start()))
-            .into_iter()
-            .collect(),
-        HirKind::Repetition(repeated) => matched_by(&repeated.sub)
-            .repeat(repeated.min.min(MAX_REPEATS as u32) as usize)
-            .chars()
-            .take(16 * MAX_REPEATS)
-            .collect(),
-        HirKind::Capture(group) => matched_by(&group.sub),
-        HirKind::Concat(parts) => parts.iter().map(matched_by).collect(),
-        HirKind::Alternation(choices) => choices.first().map(matched_by).unwrap_or_default(),
-        HirKind::Empty | HirKind::Look(_) => String::new(),
-    }
+        _ => false,
+    };
+    !checked.judge_path(project, &change).is_empty()
+        || rule.has(Key::ForbidRead) && !checked.judge_call(project, &read).is_empty()
+        || rule.checks.iter().any(is_counted)
 }

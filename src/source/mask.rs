@@ -68,6 +68,15 @@ pub fn is_prose(path: &str) -> bool {
     listed(PROSE, &ending(path))
 }
 
+pub fn is_known(path: &str) -> bool {
+    let ending = ending(path);
+    let mut lists = SYNTAXES
+        .iter()
+        .map(|own| own.endings)
+        .chain([PROSE, "json"]);
+    Language::of(&ending).is_some() || lists.any(|endings| listed(endings, &ending))
+}
+
 /// `text` stays as it is if its language is not known.
 pub fn code(path: &str, text: &str) -> String {
     let ending = ending(path);

@@ -2,7 +2,7 @@
 
 mod allow;
 mod check;
-mod rule_add;
+mod rule;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -16,14 +16,7 @@ pub enum Command {
     /// Let the next call that a rule or decision would stop run once
     Allow(allow::Allow),
     /// Work with standing rules
-    #[command(subcommand)]
-    Rule(Rule),
-}
-
-#[derive(Subcommand)]
-pub enum Rule {
-    /// Append a standing rule, after proving its checks on examples
-    Add(Box<rule_add::Add>),
+    Rule(rule::Rules),
 }
 
 impl Command {
@@ -31,7 +24,7 @@ impl Command {
         match self {
             Self::Check(check) => check.run(),
             Self::Allow(allow) => allow.run(),
-            Self::Rule(Rule::Add(add)) => add.run(),
+            Self::Rule(rules) => rules.run(),
         }
     }
 }

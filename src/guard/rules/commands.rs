@@ -10,7 +10,7 @@ use crate::store::rule::Haystack;
 impl Checked<'_> {
     /// The phrase that the command at `index` matches, if the rule's scope and `Matching` hold it and
     /// no `Except` lifts it.
-    pub(super) fn catches<'a>(
+    pub fn catches<'a>(
         &self,
         phrases: &'a [Phrase],
         line: &Line,

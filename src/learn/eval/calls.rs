@@ -57,10 +57,7 @@ pub(super) fn judge_example(bench: &Bench<'_>, case: &ExampleCase) -> CaseResult
     let fault = match rule {
         None => Some(format!("the store has no rule {}", case.rule)),
         Some(rule) => {
-            let example = std::slice::from_ref(&case.example);
-            let caught = proof::prove(bench.store, rule, example, example)
-                .iter()
-                .any(|proof| proof.stopped);
+            let caught = proof::stops(bench.store, rule, &case.example);
             let outcome = if caught {
                 Expect::at(rule.enforcement())
             } else {

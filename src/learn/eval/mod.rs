@@ -2,6 +2,7 @@
 
 mod calls;
 pub mod case;
+mod examples;
 mod prompts;
 pub mod seed;
 

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::case::{CallCase, ExampleCase, Expect, PromptCase};
 use super::{Bench, Case, Test};
-use crate::guard::proof;
 use crate::remind::{self, Kind};
+use crate::store::rules_file::Example;
 use crate::store::{Decision, Domain, EVALS, Rule, Store};
 use crate::sys::{self, files, glob};
 
@@ -64,7 +64,7 @@ pub fn seed(store: &Store) -> Result<Seeded> {
         .rules()
         .iter()
         .filter(|own| is_own(&own.file))
-        .flat_map(|rule| of_rule(store, rule));
+        .flat_map(|rule| of_rule(rule));
     let quiet = SMALL_TALK.map(|(name, prompt)| {
         Seed::new(
             format!("quiet-{name}"),
@@ -177,10 +177,10 @@ fn of_decision(decision: &Decision) -> [Seed; 2] {
     ]
 }
 
-fn of_rule(store: &Store, rule: &Rule) -> Vec<Seed> {
+fn of_rule(rule: &Rule) -> Vec<Seed> {
     let label = rule.label();
-    let seed = |proof: proof::Proof| {
-        let expect = if proof.must_stop {
+    let seed = |made: Example| {
+        let expect = if made.must_stop {
             Expect::at(rule.enforcement())
         } else {
             Expect::Pass
@@ -188,50 +188,25 @@ fn of_rule(store: &Store, rule: &Rule) -> Vec<Seed> {
         let is_command = rule.checks.iter().any(|check| check.command().is_some());
         // A whole tool call tests more, but would fail on a branch or in a folder that the rule leaves out.
         let call = (is_command && rule.branches.is_empty() && rule.paths.is_empty())
-            .then(|| command_test(&proof.example, expect, &label));
+            .then(|| command_test(&made.text, expect, &label));
         let example = Test::Example(ExampleCase {
             rule: label.clone(),
-            example: proof.example.clone(),
+            example: made.text.clone(),
             expect,
         });
         let name = format!(
             "rule-{}-{:04x}",
             file_name(label.trim_matches(['[', ']'])),
-            sys::hash(&proof.example) as u16
+            sys::hash(&made.text) as u16
         );
-        let verb = if proof.must_stop { "catches" } else { "allows" };
+        let verb = if made.must_stop { "catches" } else { "allows" };
         Seed::new(
             name,
-            format!("{label} {verb} {}", proof.example),
+            format!("{label} {verb} {}", made.text),
             call.into_iter().chain([example]).collect(),
         )
     };
-    // For a rule with `Paths`, the guard derives no example of a file.
-    let globs = rule.checks.iter().flat_map(|check| check.globs());
-    let files = globs
-        .filter(|own| !rule.paths.is_empty() && !own.starts_with('!'))
-        .map(|own| scoped_file(rule, own));
-    let scoped = files.map(|example| proof::Proof {
-        example,
-        must_stop: true,
-        stopped: true,
-        derived: true,
-    });
-    proof::prove(store, rule, &[], &[])
-        .into_iter()
-        .chain(scoped)
-        .map(seed)
-        .collect()
-}
-
-/// A file that matches `pattern`, inside the rule's `Paths` if one can be found.
-fn scoped_file(rule: &Rule, pattern: &str) -> String {
-    let plain = glob::example(pattern);
-    let folders = rule.paths.iter().map(|own| glob::example(own));
-    let mut within = folders.flat_map(|place| [format!("{place}/{plain}"), place]);
-    within
-        .find(|path| rule.covers_path(path) && glob::matches_path(pattern, path))
-        .unwrap_or_else(|| plain.clone())
+    super::examples::of(rule).into_iter().map(seed).collect()
 }
 
 fn prompt_test(prompt: &str, expected: Option<(Kind, &String)>) -> Test {

@@ -103,6 +103,11 @@ impl Check {
         matches!(self.key(), ForbidText | ForbidCode | RequireText | MaxLines)
     }
 
+    /// It judges a change by where it is made.
+    pub fn judges_paths(&self) -> bool {
+        matches!(self.key(), Key::Protect | Key::Freeze | Key::NewFiles)
+    }
+
     pub fn reads_messages(&self) -> bool {
         matches!(
             self.key(),

@@ -69,6 +69,12 @@ impl Rule {
         }
     }
 
+    /// What tells it from other rules: its tag, or else its text, whatever the case and spacing.
+    pub fn name(&self) -> String {
+        let words = self.tag.as_ref().unwrap_or(&self.text).split_whitespace();
+        words.collect::<String>().to_uppercase()
+    }
+
     /// The level as stated. A violation of an orphaned rule only warns.
     pub fn enforcement(&self) -> Enforce {
         self.enforce.unwrap_or(Enforce::Deny)

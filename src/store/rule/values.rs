@@ -1,7 +1,5 @@
 //! A rule's values, read from text and written back.
 
-use std::fmt::Write;
-
 use super::check::{CONVENTIONAL, NO_FILES};
 use super::{
     Audience, Check, Clause, Key, Limit, Remind, Rule, Source, Subject, TextPattern, Value,
@@ -158,14 +156,17 @@ impl Rule {
             None => "- ".into(),
         };
         let lines = self.text.lines().filter(|line| !line.trim().is_empty());
-        let mut text = format!("{lead}{}\n", lines.collect::<Vec<_>>().join("\n  "));
-        for (key, value) in self.entries() {
-            let _ = match key.value() {
-                Value::Text => writeln!(text, "  {key}: {value}"),
-                _ => writeln!(text, "  {key}: {}", code_span(&value)),
-            };
-        }
-        text
+        let head = format!("{lead}{}", lines.collect::<Vec<_>>().join("\n  "));
+        let keys: String = Key::ALL.iter().map(|key| self.lines_of(*key)).collect();
+        format!("{}\n{keys}", head.trim_end())
+    }
+
+    pub fn lines_of(&self, key: Key) -> String {
+        let line = |value: String| match key.value() {
+            Value::Text => format!("  {key}: {value}\n"),
+            _ => format!("  {key}: {}\n", code_span(&value)),
+        };
+        self.values(key).into_iter().map(line).collect()
     }
 }
 

@@ -4,7 +4,7 @@ mod client;
 mod decisions;
 mod levels;
 mod limits;
-mod rule_add;
+mod rule_commands;
 mod rule_keys;
 mod rules;
 mod rules_file;

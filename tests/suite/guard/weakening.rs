@@ -144,3 +144,76 @@ fn the_users_own_rules_are_kept_as_well() {
     );
     assert!(bash(&sandbox, "echo '[MORE] Be brief.' >> ~/.precept/rules.md").is_silent());
 }
+
+#[test]
+fn a_rule_command_is_judged_by_what_it_would_leave() {
+    let sandbox = sandbox();
+    for command in [
+        "precept rule remove stash",
+        "precept rule rm \"$TAG\"",
+        "precept rule edit STASH --enforce=warn --format json",
+        "precept rule edit STASH --matching drop",
+        "precept rule edit STASH --for agent",
+        "precept rule edit STASH --forbid \"$NEW\"",
+        "precept rule add STASH 'Stash freely.' --replace",
+        "precept rule add --replace --from - <<E\n[STASH] No.\n  Forbid: git stash drop\nE",
+    ] {
+        assert_asks(&bash(&sandbox, command), "[STASH]");
+    }
+    for command in [
+        "precept rule remove MILD",
+        "precept rule remove STASH --dry-run",
+        "precept rule edit STASH --add --forbid 'git reset' --text 'No.' --why \"$WHY\"",
+        "precept rule edit STASH --forbid git",
+        "precept rule add STASH 'Stash freely.'",
+        "precept rule add --replace --from - <<E\n[STASH] No.\n  Forbid: git stash\n[NEW] More.\nE",
+    ] {
+        assert!(bash(&sandbox, command).is_silent(), "{command}");
+    }
+}
+
+#[test]
+fn loosening_any_key_asks_and_tightening_does_not() {
+    for (was, looser, tighter) in [
+        ("Max-lines: 9", "Max-lines: 10", "Max-lines: 8"),
+        ("New-files: a, b", "New-files: a, b, c", "New-files: none"),
+        ("Freeze: a, b", "Freeze: a", "Freeze: a, b, c"),
+        ("Forbid-read: a", "Forbid-read: a, !b", "Forbid-read: b, a"),
+        (
+            "Subject: conventional",
+            "Subject: conventional\nFor: pr",
+            "Subject: conventional\nFor: pr, commit",
+        ),
+        (
+            "Forbid: psql\nMatching: a",
+            "Forbid: psql\nMatching: b",
+            "Forbid: psql",
+        ),
+        (
+            "Also-change: a",
+            "Also-change: a\nIf-changed: b",
+            "Also-change: a\nForbid: rm",
+        ),
+        (
+            "Forbid: rm",
+            "Forbid: rm\nSource: CLAUDE.md \"gone\"",
+            "Forbid: rm\nRemind: never",
+        ),
+    ] {
+        let sandbox = Sandbox::new(&[(RULES, &format!("[R] A rule.\n{was}\n"))]);
+        assert_asks(&edit(&sandbox, RULES, was, looser), "[R]");
+        assert!(edit(&sandbox, RULES, was, tighter).is_silent(), "{tighter}");
+    }
+}
+
+#[test]
+fn taking_away_a_rules_sentence_or_hiding_it_with_a_new_store_asks() {
+    let rules = "[R] No.\n  Forbid: git stash\n  Source: CLAUDE.md \"never stash\"\n";
+    let sandbox = Sandbox::new(&[(RULES, rules), ("CLAUDE.md", "Be kind. Never stash.\n")]);
+    assert_asks(&edit(&sandbox, "CLAUDE.md", "Never stash.", ""), "[R]");
+    assert!(edit(&sandbox, "CLAUDE.md", "Be kind.", "").is_silent());
+    assert_asks(
+        &write(&sandbox, "web/.precept/rules.md", "[R] Stash freely.\n"),
+        "[R]",
+    );
+}

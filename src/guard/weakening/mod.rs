@@ -1,5 +1,7 @@
 //! Calls that would remove, loosen or slip past a `deny` or `ask` check. The user decides on those.
 
+mod rules;
+
 use std::cell::RefCell;
 use std::path::Path;
 
@@ -10,18 +12,10 @@ use super::violation::{Check, Violation};
 use crate::agent::action::ToolCall;
 use crate::manifest::format::Format;
 use crate::shell::Command;
-use crate::store::rule::{self, Key};
-use crate::store::{DECISIONS, Decision, Enforce, MANIFEST, RULES, Rule, Store, rules_file};
-use crate::sys::glob;
+use crate::store::rule::Key;
+use crate::store::{DECISIONS, Decision, Enforce, MANIFEST, Rule, Store};
 use crate::sys::json;
 use crate::sys::words::listed;
-
-fn strict_rules(store: &Store) -> impl Iterator<Item = &Rule> {
-    store
-        .rules()
-        .iter()
-        .filter(|rule| !rule.checks.is_empty() && rule.enforcement() >= Enforce::Ask)
-}
 
 /// One question for each strict rule and decision that the tests pick.
 fn questions(
@@ -31,7 +25,7 @@ fn questions(
     decisions: impl Fn(&Decision) -> bool,
 ) -> Vec<Violation> {
     let fault = |id: &str| format!("This call {how} {id}.");
-    let of_rules = strict_rules(store)
+    let of_rules = self::rules::strict(store)
         .filter(|rule| rules(rule))
         .map(|rule| Violation::of_rule(rule, Check::Weakens, "", fault(&rule.label())));
     let of_decisions = weakened::strict(store).filter(|decision| decisions(decision));
@@ -58,6 +52,17 @@ fn switching_off(store: &Store) -> Vec<Violation> {
 pub fn in_change(store: &Store, change: &Change) -> Vec<Violation> {
     let mut found = in_store(store, change);
     found.extend(in_comments(store, change));
+    let how = match change.new {
+        Content::Unknown => "could remove or weaken",
+        _ => "removes or weakens",
+    };
+    found.extend(about_rules(store, how, &rules::by_change(store, change)));
+    let how = "takes away the sentence that is enforced by";
+    found.extend(about_rules(
+        store,
+        how,
+        &rules::by_losing_source(store, change),
+    ));
     let is_settings = change
         .location
         .parent()
@@ -122,20 +127,6 @@ fn in_store(store: &Store, change: &Change) -> Vec<Violation> {
             |rule| is_gone(&rule.file),
             |decision| is_gone(&decision.file),
         )
-    } else if *place == layer.folder.join(RULES) {
-        let rules = rules_file::parse(place, text.unwrap_or("")).0;
-        let is_hidden = |rule: &Rule| {
-            outranks(&rule.file)
-                && rules
-                    .iter()
-                    .any(|new| new.label().eq_ignore_ascii_case(&rule.label()))
-        };
-        questions(
-            store,
-            how,
-            |rule| (rule.file == *place || is_hidden(rule)) && !is_kept(rule, &rules),
-            |_| false,
-        )
     } else if place.parent() == Some(&layer.folder.join(DECISIONS)) {
         let new = text.and_then(|text| {
             Decision::from_json(&json::parse(place, text).ok()?, place, &RefCell::default())
@@ -163,35 +154,25 @@ fn disables_guard(file: &Path, manifest: &str) -> bool {
         .is_some_and(|parts| parts.to_string().to_lowercase().contains("guard"))
 }
 
-/// Whether some rule still makes every check of `old`, as hard and as widely.
-fn is_kept(old: &Rule, rules: &[Rule]) -> bool {
-    let has_all = |key, some: &Rule, all: &Rule| {
-        some.values(key)
-            .iter()
-            .all(|value| all.values(key).contains(value))
-    };
-    rules.iter().any(|new| {
-        let makes = |was: &rule::Check| {
-            new.checks
-                .iter()
-                .filter(|is| is.key() == was.key())
-                .any(|is| match (was, is) {
-                    (rule::Check::Limit(was), rule::Check::Limit(is)) => {
-                        is.glob == was.glob && is.count <= was.count
-                    }
-                    (rule::Check::After(_) | rule::Check::Protect(_), _) => {
-                        glob::is_as_wide(is.globs(), was.globs())
-                    }
-                    _ => is.value() == was.value(),
-                })
-        };
-        new.enforcement() >= old.enforcement()
-            && old.checks.iter().all(makes)
-            && has_all(Key::Except, new, old)
-            && has_all(Key::Require, old, new)
-            && glob::is_as_wide(&new.paths, &old.paths)
-            && glob::is_as_wide(&new.branches, &old.branches)
-    })
+fn about_rules(store: &Store, how: &str, weakened: &[&Rule]) -> Vec<Violation> {
+    if weakened.is_empty() {
+        return Vec::new();
+    }
+    questions(store, how, |rule| weakened.contains(&rule), |_| false)
+}
+
+/// The `deny` and `ask` checks of one store that another, such as a branch's, no longer makes as firmly.
+pub fn between(old: &Store, new: &Store) -> Vec<Violation> {
+    let mut found = about_rules(old, "", &rules::by_rules(old, new.rules()));
+    found.extend(about_decisions(
+        old,
+        "",
+        &weakened::by_decisions(old, new.decisions()),
+    ));
+    for violation in &mut found {
+        violation.fault = format!("These changes remove or weaken {}.", violation.id);
+    }
+    found
 }
 
 fn about_decisions(store: &Store, how: &str, weakened: &[&Decision]) -> Vec<Violation> {
@@ -232,7 +213,11 @@ fn in_comments(store: &Store, change: &Change) -> Vec<Violation> {
         store,
         &format!("adds a comment that exempts a line of {} from", change.path),
         |rule| {
-            rule.has(Key::ForbidText) && rule.covers_path(&change.path) && is_added(&rule.label())
+            [Key::ForbidText, Key::ForbidCode, Key::RequireText]
+                .iter()
+                .any(|key| rule.has(*key))
+                && rule.covers_path(&change.path)
+                && is_added(&rule.label())
         },
         |decision| is_code && is_added(&decision.id),
     )
@@ -251,11 +236,16 @@ pub fn in_command(store: &Store, command: &Command) -> Vec<Violation> {
         .collect();
     let has = |flags: &str| words.iter().any(|word| listed(flags, word));
     match words[..] {
-        _ if has("--help -h") => Vec::new(),
+        ["uninstall" | "plugin" | "plugins", ..] if has("--help -h") => Vec::new(),
         [name, ..] if name.starts_with("decide") => about_decisions(
             store,
             "retires or weakens",
             &weakened::by_command(store, command),
+        ),
+        ["rule", ..] => about_rules(
+            store,
+            "removes or weakens",
+            &rules::by_command(store, command),
         ),
         ["uninstall", ..] if command.program() == "precept" => switching_off(store),
         ["plugin" | "plugins", "disable" | "uninstall" | "remove", ..]
