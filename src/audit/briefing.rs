@@ -1,4 +1,4 @@
-//! What a conversation is told of an audit.
+//! What a conversation is told of an audit: what is false, and what is too large.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Report;
 use super::checks;
+use super::document::Origin;
 use crate::state::memory::Record;
 use crate::sys::clock::DAY_SECONDS;
 use crate::sys::finding::{Finding, Severity};
@@ -50,12 +51,18 @@ impl Record for Given {
 
 impl Briefing {
     pub(super) fn of(report: Report) -> Self {
+        let origin = |finding: &Finding| report.origins.get(&finding.file).copied();
         let is_told = |finding: &&Finding| {
-            checks::is_told_at_start(&finding.check)
-                && !(finding.check.starts_with("stale-") && report.dormant.contains(&finding.file))
+            let is_unread = matches!(origin(finding), Some(Origin::Dormant | Origin::OtherAgent));
+            checks::is_told_at_start(finding) && !is_unread
         };
         let mut findings: Vec<&Finding> = report.findings.iter().filter(is_told).collect();
-        findings.sort_by_key(|one| (one.severity, report.deferred.contains(&one.file)));
+        findings.sort_by_key(|one| {
+            (
+                one.severity,
+                origin(one).is_some_and(|own| own != Origin::Start),
+            )
+        });
         let mut items: Vec<Item> = Vec::new();
         let mut places = FxHashMap::default();
         for finding in findings {

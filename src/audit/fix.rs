@@ -27,12 +27,14 @@ impl Edit {
     pub fn new(document: &Document, span: &Range<usize>, new: String) -> Option<Self> {
         let (line, column) = document.place_of(span.start);
         let is_plain = |letter: char| letter.is_alphanumeric() || "/._-@+".contains(letter);
-        (document.is_verbatim() && new.chars().all(is_plain)).then(|| Self {
-            file: document.file.clone(),
-            line,
-            column,
-            old: document.text[span.clone()].to_owned(),
-            new,
+        (document.is_verbatim() && !document.is_memory() && new.chars().all(is_plain)).then(|| {
+            Self {
+                file: document.file.clone(),
+                line,
+                column,
+                old: document.text[span.clone()].to_owned(),
+                new,
+            }
         })
     }
 }

@@ -1,7 +1,8 @@
 //! The audit: what the instruction files and the store say, held against what the project is.
 //!
-//! `reading` turns text into claims, `evidence` knows the tree and its history, and each check in
-//! `checks` compares the two. `latest` and `briefing` carry the result into a conversation.
+//! `sources` finds the texts, `reading` turns each into claims, and each check in `checks` holds
+//! those against the tree and its history. `latest` and `briefing` carry the result into a
+//! conversation.
 
 pub mod briefing;
 pub mod checks;
@@ -10,12 +11,14 @@ pub mod fix;
 pub mod latest;
 pub mod reading;
 mod skip;
-pub mod versions;
+mod sources;
 mod watch;
 
 use std::cell::RefCell;
 
 use once_cell::unsync::OnceCell;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use self::document::{Document, Origin};
 use self::fix::Edit;
@@ -24,7 +27,7 @@ use self::watch::Watch;
 use crate::history::History;
 use crate::tree::Tree;
 
-use crate::agent::instructions::Instructions;
+use crate::agent::instructions::{Instructions, memory};
 use crate::audit::checks::Found;
 use crate::learnings::Log;
 use crate::state::State;
@@ -45,9 +48,8 @@ pub struct Report {
     pub edits: Vec<Edit>,
     /// How many files were read.
     pub files: usize,
-    /// The files that no conversation loads, or that load only later.
-    dormant: Vec<String>,
-    deferred: Vec<String>,
+    /// What each file that was read is.
+    origins: FxHashMap<String, Origin>,
     problems: Vec<Problem>,
     watch: Watch,
 }
@@ -67,11 +69,18 @@ pub struct Audit<'a> {
     watch: RefCell<Watch>,
 }
 
-/// Whether the project has anything to audit. This reads no file.
+/// Whether the project has anything to audit.
 pub fn applies(project: &Project) -> bool {
     let has_instructions = Instructions::exist_in(&project.root)
         || project.cwd != project.root && Instructions::exist_in(&project.cwd);
-    project.own_layer().is_some() || has_instructions && !is_home(project)
+    let has_more = || {
+        let folders = sources::ON_DEMAND_FOLDERS.map(|folder| project.root.join(folder));
+        folders
+            .into_iter()
+            .chain(memory::index(&project.cwd))
+            .any(|path| path.exists())
+    };
+    project.own_layer().is_some() || (has_instructions || has_more()) && !is_home(project)
 }
 
 /// The instruction files there are the user's, and the folders beneath it are no one project.
@@ -108,15 +117,18 @@ pub fn run(store: &Store, state: &State) -> Report {
         }
     }
     report.findings.sort_by_key(|finding| finding.severity);
-    let from = |origin| {
-        let own = audit.documents.iter().filter(|one| one.origin == origin);
-        own.map(|document| document.file.clone()).collect()
-    };
+    // What is read on demand is too much to watch, but a finding must go once it is mended.
+    for finding in &report.findings {
+        audit.depend_on_content(&finding.file);
+    }
+    let origins = audit
+        .documents
+        .iter()
+        .map(|one| (one.file.clone(), one.origin));
     Report {
         limits: audit.limits(),
         files: audit.documents.len(),
-        dormant: from(Origin::Dormant),
-        deferred: from(Origin::Later),
+        origins: origins.collect(),
         problems: audit.problems,
         watch: audit.watch.into_inner(),
         ..report
@@ -147,11 +159,15 @@ impl<'a> Audit<'a> {
         let (config, mut problems) = Config::load(store);
         problems.extend(store.problems());
         problems.extend(instructions.problems.iter().cloned());
+        let mut documents = sources::documents(&instructions, store, &tree);
+        documents
+            .par_iter_mut()
+            .for_each(|document| _ = document.reading());
         Self {
             store,
             state,
             config,
-            documents: Document::all(&instructions, store),
+            documents,
             watch: Watch::of(instructions.consulted.clone()).into(),
             tree,
             instructions,
@@ -169,24 +185,32 @@ impl<'a> Audit<'a> {
 
     /// The text of a file of the project. A change to it makes the audit run again.
     pub fn read(&self, path: &str) -> Option<String> {
-        self.watch.borrow_mut().content(self.tree.root.join(path));
+        self.depend_on_content(path);
         self.tree.read(path)
     }
 
-    /// Has the audit run again once `path` appears or disappears.
-    pub fn depend_on(&self, path: &str) {
-        self.watch.borrow_mut().presence(self.tree.root.join(path));
+    /// Has the audit run again once `path`, which `document` cites, appears or disappears.
+    pub fn depend_on(&self, document: &Document, path: &str) {
+        if document.severity_without_proof().is_some() {
+            self.watch.borrow_mut().presence(self.tree.root.join(path));
+        }
     }
 
-    /// Has the audit run again once a file is added to `folder`.
-    pub fn depend_on_listing(&self, folder: &str) {
-        self.watch.borrow_mut().content(self.tree.root.join(folder));
+    /// Has the audit run again once a file changes, or a folder gains or loses a file.
+    pub fn depend_on_content(&self, path: &str) {
+        let in_home = || Some(paths::home()?.join(path.strip_prefix("~/")?));
+        let path = in_home().unwrap_or_else(|| self.tree.root.join(path));
+        self.watch.borrow_mut().content(path);
     }
 
-    /// The first shared file that every conversation loads.
+    /// Where new instructions belong: the first shared file that every conversation loads, or the
+    /// AGENTS.md that it only leads to.
     pub fn main_document(&self) -> Option<&Document> {
-        self.starting_documents()
-            .find(|document| document.is_shared)
+        let mut shared = self.starting_documents().filter(|one| one.is_shared);
+        let first = shared.next()?;
+        let fuller =
+            shared.find(|one| one.file.ends_with("AGENTS.md") && one.text.len() > first.text.len());
+        Some(fuller.unwrap_or(first))
     }
 
     /// The files that teammates get.
@@ -217,11 +241,11 @@ impl<'a> Audit<'a> {
         documents.filter(|document| document.origin == Origin::Start)
     }
 
-    /// The instruction files, as against the store.
+    /// The files that the agent looks for by name, and their imports.
     pub fn instruction_documents(&self) -> impl Iterator<Item = &Document> {
         self.documents
             .iter()
-            .filter(|one| one.origin != Origin::Store)
+            .filter(|one| matches!(one.origin, Origin::Start | Origin::Later | Origin::Dormant))
     }
 
     fn limits(&self) -> Vec<String> {

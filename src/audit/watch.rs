@@ -11,7 +11,7 @@ use crate::store::{Fingerprint, RULES, Store};
 use crate::sys::clock::{self, DAY_SECONDS};
 
 /// Past this many cited paths, a change shows at the next commit or on the next day.
-const MAX_PRESENCES: usize = 2000;
+const MAX_PRESENCES: usize = 500;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Watch {

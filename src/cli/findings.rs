@@ -9,12 +9,15 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::output;
+use crate::audit::checks;
 use crate::say;
 use crate::store::Project;
 use crate::sys::finding::{Finding, Severity};
-use crate::sys::{paths, text};
+use crate::sys::{self, paths, text};
 
 const SARIF_SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
+/// GitHub takes no more.
+const MAX_DESCRIPTION_CHARS: usize = 1000;
 /// A longer line is minified or generated, and is named without being shown.
 const MAX_SHOWN_LINE_BYTES: usize = 4000;
 
@@ -59,7 +62,7 @@ impl FindingsFlag {
                 more["findings"] = serde_json::to_value(findings)?;
                 output::json(&more)?;
             }
-            Format::Sarif => output::json(&sarif(findings, hosted))?,
+            Format::Sarif => output::json(&sarif(findings, hosted, source))?,
             Format::Github => {
                 for finding in findings {
                     output::line(annotation(finding, &hosted(&finding.file)));
@@ -173,23 +176,73 @@ fn whole_message(finding: &Finding) -> String {
     }
 }
 
-fn sarif(findings: &[Finding], hosted: impl Fn(&str) -> String) -> Value {
-    let mut checks: Vec<&str> = findings.iter().map(|one| one.check.as_str()).collect();
-    checks.sort_unstable();
-    checks.dedup();
-    let result = |finding: &Finding| {
+fn sarif(
+    findings: &[Finding],
+    hosted: impl Fn(&str) -> String,
+    source: impl Fn(&str) -> Option<String>,
+) -> Value {
+    let mut sources = FxHashMap::default();
+    for Finding { file, .. } in findings {
+        sources
+            .entry(file.as_str())
+            .or_insert_with(|| source(file).unwrap_or_default());
+    }
+    let line_length = |file: &str, line: usize| {
+        sources[file]
+            .lines()
+            .nth(line - 1)
+            .map_or(0, text::utf16_len)
+    };
+    let mut firsts: Vec<&Finding> = findings.iter().collect();
+    firsts.sort_by_key(|one| (&one.check, one.severity));
+    firsts.dedup_by_key(|one| &one.check);
+    let level = |finding: &Finding| match finding.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Advice => "note",
+    };
+    let rule = |first: &&Finding| {
+        let unlisted = format!(
+            "A change breaks a `{}` check of the project's rules.",
+            first.check
+        );
+        let manual = text::one_line(checks::description(&first.check).unwrap_or(&unlisted));
+        let summary = manual
+            .split_inclusive(". ")
+            .next()
+            .unwrap_or_default()
+            .trim();
         json!({
-            "ruleId": finding.check,
-            "level": match finding.severity {
-                Severity::Error => "error",
-                Severity::Warning => "warning",
-                Severity::Advice => "note",
-            },
+            "id": first.check,
+            "name": first.check,
+            "shortDescription": {"text": summary},
+            "fullDescription": {"text": text::clip(&manual, MAX_DESCRIPTION_CHARS)},
+            "help": {"text": manual},
+            "defaultConfiguration": {"level": level(first)},
+        })
+    };
+    let result = |finding: &Finding| {
+        let Finding {
+            check,
+            file,
+            subject,
+            rule,
+            ..
+        } = finding;
+        let (line, identity) = (
+            finding.line.max(1),
+            sys::hash(format!("{check}\0{file}\0{subject}\0{rule:?}")),
+        );
+        json!({
+            "ruleId": check,
+            "level": level(finding),
             "message": {"text": whole_message(finding)},
             "locations": [{"physicalLocation": {
-                "artifactLocation": {"uri": uri(&hosted(&finding.file))},
-                "region": {"startLine": finding.line.max(1)},
+                "artifactLocation": {"uri": uri(&hosted(file))},
+                "region": {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": line_length(file, line) + 1},
             }}],
+            // With no line in it, an alert survives edits above it.
+            "partialFingerprints": {"primaryLocationLineHash": format!("{identity:016x}")},
         })
     };
     json!({
@@ -199,7 +252,7 @@ fn sarif(findings: &[Finding], hosted: impl Fn(&str) -> String) -> Value {
             "tool": {"driver": {
                 "name": "precept",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": checks.iter().map(|id| json!({"id": id})).collect::<Vec<Value>>(),
+                "rules": firsts.iter().map(rule).collect::<Vec<Value>>(),
             }},
             "results": findings.iter().map(result).collect::<Vec<Value>>(),
         }],
@@ -263,7 +316,7 @@ mod tests {
 
     #[test]
     fn sarif_locations_are_uris() {
-        let log = sarif(&[finding()], |file| format!("app/{file}"));
+        let log = sarif(&[finding()], |file| format!("app/{file}"), |_| None);
         let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
         assert_eq!(place["artifactLocation"]["uri"], "app/my%20docs/a%2Cb.md");
     }

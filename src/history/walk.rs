@@ -20,7 +20,7 @@ pub struct Summary {
     pub commits: usize,
     /// Each file that was ever deleted, and the last commit that did so.
     pub deletions: Vec<(String, String)>,
-    /// Each change to a Markdown file, and its commit.
+    /// Each change to a file that may hold instructions, and its commit.
     pub edits: Vec<(String, String)>,
 }
 
@@ -69,7 +69,10 @@ impl Summary {
             for change in repository.changes_in(commit) {
                 if change.new.is_none() {
                     summary.deletions.push((change.path, commit.to_string()));
-                } else if change.path.ends_with(".md") {
+                } else if [".md", ".mdc", "rules", "settings.json"]
+                    .iter()
+                    .any(|end| change.path.ends_with(end))
+                {
                     summary.edits.push((change.path, commit.to_string()));
                 }
             }

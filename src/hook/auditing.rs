@@ -67,7 +67,7 @@ pub fn deliver_pending(call: &mut Call<'_>) {
     if latest.is_none() && !is_overdue {
         return;
     }
-    // Of tool calls that end side by side, one takes the debt.
+    // Of tool calls that end side by side, only one delivers it.
     let taken = memory.update(|owed: &mut Owed| owed.since.take());
     match latest {
         _ if taken.outcome.is_none() || !taken.saved => {}

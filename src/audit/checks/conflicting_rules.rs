@@ -2,6 +2,7 @@
 
 use super::{Check, Found};
 use crate::audit::Audit;
+use crate::shell::Phrase;
 use crate::store::conflict;
 use crate::store::rule::{Clause, Key};
 use crate::sys::finding::Severity;
@@ -29,13 +30,7 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
     let bans: Vec<_> = everywhere.filter(|rule| rule.has(Key::Forbid)).collect();
     for rule in store.rules() {
         for required in &rule.require {
-            let covers = |clause: &Clause| {
-                let mut words = required.value.split_whitespace();
-                clause
-                    .value
-                    .split_whitespace()
-                    .all(|word| words.next() == Some(word))
-            };
+            let covers = |clause: &Clause| Phrase::new(&clause.value).is_in(&required.value);
             let mut bans = bans.iter().filter(|ban| !ban.except.iter().any(covers));
             if let Some(ban) = bans.find(|ban| ban.commands(Key::Forbid).any(covers)) {
                 let message = format!(

@@ -1,6 +1,7 @@
 //! Too much text in every conversation.
 
 use super::{Check, Found};
+use crate::agent::Host;
 use crate::audit::Audit;
 use crate::sys::finding::Severity;
 use crate::sys::text;
@@ -46,7 +47,10 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
     found
         .at(&largest.file, 1, &largest.file, message)
         .severity(severity)
-        .remedy(
-            "Move what only some work needs into .claude/rules with `paths:`, or into a skill.",
-        );
+        .remedy(match Host::current() {
+            Host::Codex => "Move what only some work needs into a skill.",
+            _ => {
+                "Move what only some work needs into .claude/rules with `paths:`, or into a skill."
+            }
+        });
 }

@@ -1,6 +1,6 @@
 //! A rule that is meant for some files but loads in every conversation.
 
-use super::{Check, Found};
+use super::{Check, Found, late_front_matter};
 use crate::audit::Audit;
 use crate::sys::finding::Severity;
 
@@ -15,6 +15,12 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
         let (Some(front_matter), Some(text)) = (&file.front_matter, &file.text) else {
             continue;
         };
+        if let Some(line) = late_front_matter::line_of(text, "paths") {
+            let message = "this rule always loads: its front matter does not start the file";
+            found
+                .at(&file.name, line, "---", message.to_owned())
+                .remedy(late_front_matter::REMEDY);
+        }
         let (key, reason, remedy) = match front_matter.ignored_key {
             Some(key) => (
                 key,

@@ -3,6 +3,7 @@
 use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
+use crate::audit::reading::paths::is_program;
 use crate::sys::finding::Severity;
 use crate::sys::words::{has_word, listed};
 use crate::tree::Presence;
@@ -13,7 +14,7 @@ pub const CHECK: Check = Check {
     run,
 };
 
-const LAYOUT_WORDS: [&str; 9] = [
+pub(super) const LAYOUT_WORDS: [&str; 9] = [
     "architecture",
     "layout",
     "structure",
@@ -34,7 +35,11 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
         && !audit.starting_documents().any(has_layout_word)
         && folders
             .iter()
-            .filter(|(folder, _)| is_cited(audit, folder))
+            .filter(|(folder, _)| {
+                audit
+                    .starting_documents()
+                    .any(|one| cites(&one.text, folder))
+            })
             .count()
             < 2
     {
@@ -48,27 +53,23 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
     }
 }
 
-pub(super) fn has_layout_word(document: &Document) -> bool {
+fn has_layout_word(document: &Document) -> bool {
     let lower = document.reading().outline.prose.to_lowercase();
     LAYOUT_WORDS.iter().any(|word| lower.contains(word)) || !document.reading().drawings.is_empty()
 }
 
-/// Whether the instructions give `folder` as a path.
-pub(super) fn is_cited(audit: &Audit<'_>, folder: &str) -> bool {
-    let cites = |document: &Document| {
-        let mut places = document.text.match_indices(folder);
-        places.any(|(at, _)| document.text[at + folder.len()..].starts_with('/'))
-            && has_word(&document.text, folder)
-    };
-    audit.starting_documents().any(cites)
+/// Whether `text` gives `folder` as a path.
+pub(super) fn cites(text: &str, folder: &str) -> bool {
+    text.contains(&format!("{folder}/")) && has_word(text, folder)
 }
 
-/// The visible top-level folders, each with the number of committed files in it.
+/// The visible top-level folders, each with the number of committed source files in it.
 pub(super) fn top_folders<'a>(audit: &'a Audit<'_>) -> Vec<(&'a str, usize)> {
     let mut folders = std::collections::BTreeMap::new();
     for entry in audit.tree.paths.iter().filter(|entry| !entry.is_folder) {
         if let Some((top, _)) = entry.path.split_once('/') {
-            *folders.entry(top).or_default() += usize::from(entry.value == Presence::Committed);
+            *folders.entry(top).or_default() +=
+                usize::from(entry.value == Presence::Committed && is_program(&entry.path));
         }
     }
     folders.retain(|top: &&str, _| !top.starts_with('.') && !listed(BUILD_FOLDERS, top));

@@ -1,9 +1,11 @@
 //! A top-level folder that the description of the layout leaves out. One that it names but that
 //! is gone is a `stale-path`.
 
-use super::layout::{has_layout_word, is_cited, top_folders};
+use super::layout::{LAYOUT_WORDS, cites, top_folders};
 use super::{Check, Found};
 use crate::audit::Audit;
+use crate::audit::document::Document;
+use crate::markdown::Kind;
 use crate::sys::finding::Severity;
 use crate::sys::words::{has_word, listed};
 
@@ -15,16 +17,17 @@ pub const CHECK: Check = Check {
 
 /// Their names say what they hold.
 const SELF_EVIDENT: &str = "doc docs test tests spec examples assets images img public static licenses \
-    config tmp log changelogs";
+    config scripts tmp log changelogs";
 const MAX_LEFT_OUT: usize = 3;
 
 fn run(audit: &Audit<'_>, found: &mut Found) {
-    let Some(main) = audit.main_document().filter(|_| audit.config.layout_drift) else {
+    let mut folders = top_folders(audit);
+    let mut sections = audit
+        .starting_documents()
+        .filter_map(|one| Some((one, layout_section(one, &folders)?)));
+    let Some((document, line)) = sections.next().filter(|_| audit.config.layout_drift) else {
         return;
     };
-    let mut folders = top_folders(audit);
-    let is_described = folders.iter().any(|(folder, _)| is_cited(audit, folder))
-        && audit.starting_documents().any(has_layout_word);
     let total = folders.len();
     let texts: Vec<String> = audit
         .starting_documents()
@@ -41,13 +44,31 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
         *files >= audit.config.drift_min_files.max(1) && !is_known
     });
     // A description that leaves out much never tried to be complete.
-    if !is_described || folders.len() > MAX_LEFT_OUT || folders.len() * 2 > total {
+    if folders.len() > MAX_LEFT_OUT || folders.len() * 2 > total {
         return;
     }
     for (folder, files) in folders {
-        let message = format!("`{folder}/` has {files} files, but the layout leaves it out");
+        let message = format!("`{folder}/` has {files} source files, but the layout leaves it out");
         found
-            .at(&main.file, 1, &format!("{folder}/"), message)
+            .at(&document.file, line, &format!("{folder}/"), message)
             .remedy("Add a line on it to the layout.");
     }
+}
+
+/// The line of a section on the layout that names at least two of the top-level `folders`.
+fn layout_section(document: &Document, folders: &[(&str, usize)]) -> Option<usize> {
+    let reading = document.reading();
+    reading.passages().find_map(|(place, heading)| {
+        let title = heading.text.to_lowercase();
+        let is_on_layout = LAYOUT_WORDS.iter().any(|word| title.contains(word))
+            || reading
+                .drawings
+                .iter()
+                .any(|one| reading.outline.passages[one.passage].heading == Some(place));
+        (matches!(heading.kind, Kind::Heading(_)) && is_on_layout).then_some(())?;
+        let text =
+            &document.text[heading.whole.start..reading.outline.section(place).last()?.whole.end];
+        let mut named = folders.iter().filter(|(folder, _)| cites(text, folder));
+        named.nth(1).map(|_| heading.line)
+    })
 }

@@ -3,8 +3,10 @@
 mod archive_due;
 mod bloated_rule;
 mod broken_file;
+mod broken_manifest;
 mod commands;
 mod companion_size;
+mod conflict_markers;
 mod conflicting_rules;
 mod dead_glob;
 mod dead_rule;
@@ -15,11 +17,13 @@ mod file_size;
 mod graduate;
 mod home_path;
 mod ignored_scope;
+mod late_front_matter;
 mod layout;
 mod layout_drift;
 mod log_size;
 mod long_entry;
 mod never_loaded;
+mod orphaned_rule;
 mod overlapping_rules;
 mod secret;
 mod stale_command;
@@ -46,7 +50,8 @@ pub struct Check {
 }
 
 /// In the order in which findings of one severity are reported.
-pub const ALL: [Check; 29] = [
+pub const ALL: &[Check] = &[
+    conflict_markers::CHECK,
     stale_import::CHECK,
     stale_path::CHECK,
     stale_command::CHECK,
@@ -55,9 +60,12 @@ pub const ALL: [Check; 29] = [
     stale_sequence::CHECK,
     secret::CHECK,
     broken_file::CHECK,
+    broken_manifest::CHECK,
     conflicting_rules::CHECK,
+    orphaned_rule::CHECK,
     never_loaded::CHECK,
     ignored_scope::CHECK,
+    late_front_matter::CHECK,
     dead_glob::CHECK,
     home_path::CHECK,
     file_size::CHECK,
@@ -78,9 +86,28 @@ pub const ALL: [Check; 29] = [
     dead_rule::CHECK,
 ];
 
-/// The user is told of broken files directly, and disuse is no news to a conversation.
-pub fn is_told_at_start(check: &str) -> bool {
-    ![broken_file::CHECK.name, dead_rule::CHECK.name].contains(&check)
+const MANUAL: &str = include_str!("../../../docs/audit-checks.md");
+
+/// What the manual says of the check with this name.
+pub fn description(name: &str) -> Option<&'static str> {
+    let mut entries = MANUAL
+        .split("\n### ")
+        .filter_map(|entry| entry.split_once('\n'));
+    let (_, text) = entries.find(|(own, _)| own.trim() == name)?;
+    text.split("\n## ").next().map(str::trim)
+}
+
+/// Whether it is of something false or too large. The user is told of broken files directly.
+pub fn is_told_at_start(finding: &Finding) -> bool {
+    let sizes = [
+        file_size::CHECK,
+        companion_size::CHECK,
+        log_size::CHECK,
+        long_entry::CHECK,
+        bloated_rule::CHECK,
+    ];
+    sizes.iter().any(|size| size.name == finding.check)
+        || finding.severity == Severity::Error && finding.check != broken_file::CHECK.name
 }
 
 /// What one check has found: one finding for each subject in each file.
@@ -94,6 +121,8 @@ pub struct Found {
 pub struct Reported {
     finding: Finding,
     edits: Vec<Edit>,
+    /// It is of a file in which only what history proves is reported, and there is no proof yet.
+    lacks_proof: bool,
 }
 
 impl Found {
@@ -123,7 +152,11 @@ impl Found {
                 remedy: None,
             };
             let edits = Vec::new();
-            self.reported.push(Reported { finding, edits });
+            self.reported.push(Reported {
+                finding,
+                edits,
+                lacks_proof: false,
+            });
         }
         &mut self.reported[place]
     }
@@ -144,11 +177,38 @@ impl Found {
         )
     }
 
+    /// As `in_text`, for a statement that the project contradicts. `is_proven` if history shows that
+    /// it was once true.
+    fn stale(
+        &mut self,
+        document: &Document,
+        offset: usize,
+        subject: &str,
+        message: String,
+        is_proven: bool,
+    ) -> &mut Reported {
+        let (count, proven) = (self.reported.len(), Some(self.severity));
+        let severity = if is_proven {
+            proven
+        } else {
+            document.severity_without_proof()
+        };
+        self.in_text(document, offset, subject, message);
+        let is_new = self.reported.len() > count;
+        let reported = self.in_text(document, offset, subject, String::new());
+        if is_new || is_proven {
+            reported.lacks_proof = severity.is_none();
+            reported.finding.severity = severity.unwrap_or(Severity::Advice);
+        }
+        reported
+    }
+
     pub fn into_findings(mut self) -> impl Iterator<Item = (Finding, Vec<Edit>)> {
         let place = |one: &Reported| {
             let file = &one.finding.file;
             (file.matches('/').count(), file.clone(), one.finding.line)
         };
+        self.reported.retain(|one| !one.lacks_proof);
         self.reported.sort_by_cached_key(place);
         self.reported
             .into_iter()
@@ -183,8 +243,7 @@ mod tests {
 
     #[test]
     fn every_check_has_a_manual_entry_and_every_entry_a_check() {
-        let manual = include_str!("../../../docs/audit-checks.md");
-        let entries = manual
+        let entries = MANUAL
             .split("\n### ")
             .skip(1)
             .filter_map(|entry| entry.split_once('\n'));

@@ -63,7 +63,11 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
         }
         series
     });
-    for document in &audit.documents {
+    for document in audit
+        .documents
+        .iter()
+        .filter(|one| one.severity_without_proof().is_some())
+    {
         for (is_next, written) in claims(document) {
             let Some(claim) = Numbered::parse(file_name(written)) else {
                 continue;
@@ -73,7 +77,7 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
                 own.digits == claim.digits && file_name(path).starts_with(file_name(written))
             };
             let highest = |folder: &str| {
-                audit.depend_on_listing(folder);
+                audit.depend_on_content(folder);
                 let peers = members.iter().filter(|(_, path)| parent(path) == folder);
                 peers.max_by_key(|(own, _)| own.number).copied()
             };
@@ -96,11 +100,13 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
                 false => continue,
             };
             found
-                .in_text(
+                .stale(
                     document,
                     span_of(&document.text, written).start,
                     written,
                     message,
+                    // A file with that number shows that it was once true.
+                    !document.is_memory(),
                 )
                 .remedy("Say where the series is, and leave out the number.");
         }

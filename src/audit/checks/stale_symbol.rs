@@ -9,14 +9,14 @@ use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
 use crate::audit::reading::paths;
-use crate::audit::reading::paths::{is_placeholder, is_program, words_in};
+use crate::audit::reading::paths::{Role, is_placeholder, is_program};
 use crate::audit::reading::wording::{Doubt, Position, Wording};
 use crate::history::History;
 use crate::sys::finding::Severity;
 use crate::sys::git::Id;
-use crate::sys::relative::{file_name, parent};
+use crate::sys::relative::{file_name, join, parent};
 use crate::sys::text::{head, span_of, tail};
-use crate::sys::words::listed;
+use crate::sys::words::{self, listed};
 use crate::tree::search;
 
 pub const CHECK: Check = Check {
@@ -31,7 +31,7 @@ const MAX_NAME_BYTES: usize = 80;
 const MAX_OLD_FILES: usize = 20_000;
 const DEFINERS: &str = "class struct enum interface type trait fn def defp defmodule func function \
     fun const let var val module record object protocol static #define macro_rules!";
-const MODIFIERS: &str = "public private protected internal static async override func";
+const MODIFIERS: &str = "public private protected internal static async override func pub readonly";
 /// A class named for one of these roles is the project's own, if the project has a folder of them.
 const ROLES: &str = "job worker mailer controller service repository";
 const MIN_FAMILY: usize = 3;
@@ -43,21 +43,32 @@ struct Mention<'a> {
     /// Its last name, such as `open`.
     name: &'a str,
     wording: Wording,
+    /// The one program of the project that its command or passage names.
+    script: Option<&'a str>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Definition {
+    Declared,
+    /// A field, a key or a whole string, which may be a library's option too.
+    Listed,
 }
 
 fn run(audit: &Audit<'_>, found: &mut Found) {
     let mut mentions = Vec::new();
     for document in &audit.documents {
         mentions.extend(mentions_in(document));
-        check_test_names(audit, document, found);
+        if document.severity_without_proof().is_some() {
+            check_test_names(audit, document, found);
+        }
     }
-    let absent = search::absent(
-        &audit.tree,
-        mentions.iter().map(|one| one.name.trim_start_matches('-')),
-    );
+    let spellings: Vec<Vec<String>> = mentions.iter().map(|one| spellings_of(one.name)).collect();
+    let absent = search::absent(&audit.tree, spellings.iter().flatten().map(String::as_str));
+    let mut are_absent = spellings
+        .iter()
+        .map(|all| all.iter().all(|one| absent.contains(one.as_str())));
     mentions.retain(|one| {
-        absent.contains(one.name.trim_start_matches('-'))
-            && audit.tree.paths.resembling(one.name).next().is_none()
+        are_absent.next() == Some(true) && audit.tree.paths.resembling(one.name).next().is_none()
     });
     if mentions.is_empty() {
         return;
@@ -69,18 +80,72 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
     let roles = roles_with_a_folder(audit);
     for (place, mention) in mentions.iter().enumerate() {
         let subject = &mention.document.text[mention.span.clone()];
-        let message = match homes
-            .get(&place)
-            .or_else(|| deleted_namesake(audit, mention))
-        {
+        let home = homes.get(&place);
+        let message = match home.or_else(|| deleted_namesake(audit, mention)) {
             Some(file) => format!("`{subject}` is no longer in the code; it was in {file}"),
-            None if is_invented(mention, &roles) => format!("`{subject}` is nowhere in the code"),
+            None if is_invented(mention, &roles) || is_unknown_flag(audit, mention) => {
+                format!("`{subject}` is nowhere in the code")
+            }
             None => continue,
         };
         found
-            .in_text(mention.document, mention.span.start, subject, message)
+            .stale(
+                mention.document,
+                mention.span.start,
+                subject,
+                message,
+                home.is_some(),
+            )
             .remedy(REMEDY);
     }
+}
+
+/// The ways in which code may hold `name`. Libraries make `--dry-run` of `dry_run` and `dryRun`.
+fn spellings_of(name: &str) -> Vec<String> {
+    let Some(flag) = name.strip_prefix("--") else {
+        return vec![name.to_owned()];
+    };
+    let spell = |flag: &str| {
+        let parts: Vec<&str> = flag.split('-').filter(|part| !part.is_empty()).collect();
+        let capitals: String = parts
+            .iter()
+            .map(|part| part[..1].to_uppercase() + &part[1..])
+            .collect();
+        let camel = capitals.get(..1).unwrap_or_default().to_lowercase()
+            + capitals.get(1..).unwrap_or_default();
+        // A bare word is in every comment.
+        let quoted = ["--", "\"", "'"].map(|opening| format!("{opening}{flag}"));
+        [parts.join("_"), capitals, camel]
+            .into_iter()
+            .chain(quoted)
+            .filter(|one| !one.is_empty())
+    };
+    spell(flag)
+        .chain(spell(flag.trim_start_matches("no-")))
+        .collect()
+}
+
+/// Whether the flag is given to a script of the project that reads its own flags, and spells them out.
+fn is_unknown_flag(audit: &Audit<'_>, mention: &Mention<'_>) -> bool {
+    let is_flag = mention.name.starts_with("--") && !listed("--help --version", mention.name);
+    let script = mention
+        .script
+        .filter(|_| is_flag && mention.wording.doubt == Doubt::None);
+    let code = script.and_then(|path| audit.read(&join(&mention.document.scope, path)?));
+    code.is_some_and(|code| {
+        let passes_them_on = ["$@", "$*", "+=(", "parse_known", "REMAINDER"]
+            .iter()
+            .any(|sign| code.contains(sign));
+        let defines = |(at, _): (usize, &str)| {
+            let name = code[at..]
+                .split(|letter: char| !letter.is_ascii_lowercase() && letter != '-')
+                .next()
+                .unwrap_or_default();
+            name.len() > 3
+                && definition_at(&code, at..at + name.len()) == Some(Definition::Declared)
+        };
+        !passes_them_on && code.match_indices("--").any(defines)
+    })
 }
 
 fn mentions_in(document: &Document) -> impl Iterator<Item = Mention<'_>> {
@@ -88,7 +153,51 @@ fn mentions_in(document: &Document) -> impl Iterator<Item = Mention<'_>> {
     let spans = reading
         .prose()
         .flat_map(|(place, passage)| passage.code.iter().map(move |span| (place, span)));
-    spans.filter_map(move |(place, span)| {
+    let script_in = move |place: usize, command: Option<usize>| {
+        let first = reading.paths.partition_point(|one| one.passage < place);
+        let near = reading.paths[first..]
+            .iter()
+            .take_while(|one| one.passage == place);
+        let is_run = |one: &&paths::PathMention| {
+            command.is_none() || one.command == command && one.role == Role::Input
+        };
+        let mut scripts = near.filter(is_run).filter(|one| is_program(&one.path));
+        scripts
+            .next()
+            .filter(|_| scripts.next().is_none())
+            .map(|one| one.path.as_str())
+    };
+    let flags = reading
+        .commands
+        .iter()
+        .enumerate()
+        .flat_map(move |(index, command)| {
+            let is_flag = |span: &&Range<usize>| document.text[(*span).clone()].starts_with("--");
+            // A test runner takes the flags after a file for itself.
+            let is_runner = listed("pytest rspec", &document.text[command.words[0].clone()]);
+            command
+                .words
+                .iter()
+                .filter(is_flag)
+                .filter(move |_| !is_runner)
+                .filter_map(move |span| {
+                    let name = symbol_in(&document.text[span.clone()])?;
+                    let script = script_in(command.passage, Some(index))?;
+                    let is_after = document.text[command.words[0].start..span.start]
+                        .contains(file_name(script));
+                    (is_after && command.doubt != Doubt::Strong).then(|| Mention {
+                        document,
+                        span: span.start..span.start + name.len(),
+                        name,
+                        wording: Wording {
+                            doubt: command.doubt,
+                            ..Wording::default()
+                        },
+                        script: Some(script),
+                    })
+                })
+        });
+    let names = spans.filter_map(move |(place, span)| {
         let name = symbol_in(&document.text[span.clone()])?;
         let wording = reading.wording(place, span);
         // A log entry that names code tells how that code was on the day.
@@ -100,21 +209,28 @@ fn mentions_in(document: &Document) -> impl Iterator<Item = Mention<'_>> {
             span: span.clone(),
             name,
             wording,
+            script: name
+                .starts_with('-')
+                .then(|| script_in(place, None))
+                .flatten(),
         })
-    })
+    });
+    names.chain(flags)
 }
 
 /// The last name of `Type.member()`, `a::b` or `--flag`, if no ordinary word could look like it.
 fn symbol_in(code: &str) -> Option<&str> {
-    if code.len() > MAX_NAME_BYTES || paths::has_file_name(code) {
-        return None;
-    }
     if let Some(flag) = code.strip_prefix("--") {
-        let is_flag = flag.len() > 3
+        let flag = flag.split([' ', '=']).next()?;
+        let is_flag = (4..MAX_NAME_BYTES).contains(&flag.len())
+            && flag.starts_with(char::is_alphabetic)
             && flag
                 .bytes()
                 .all(|byte| byte.is_ascii_lowercase() || byte == b'-');
-        return is_flag.then_some(code);
+        return is_flag.then(|| &code[..flag.len() + 2]);
+    }
+    if code.len() > MAX_NAME_BYTES || paths::has_file_name(code) {
+        return None;
     }
     let path = code
         .split('(')
@@ -125,7 +241,7 @@ fn symbol_in(code: &str) -> Option<&str> {
         .bytes()
         .all(|byte| byte.is_ascii_alphanumeric() || b"_.:#".contains(&byte));
     let name = path.rsplit(['.', ':', '#']).next()?;
-    let is_compound = name.len() > 4 && words_in(name).nth(1).is_some();
+    let is_compound = name.len() > 4 && words::split(name).len() > 1;
     (is_plain && is_compound && name.starts_with(|first: char| !first.is_ascii_digit()))
         .then_some(name)
 }
@@ -154,13 +270,12 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
         return FxHashMap::default();
     };
     let defined_in = |text: String| {
-        let hits = searcher
-            .find_overlapping_iter(&text)
-            .filter(|hit| is_definition(&text, hit.range()));
-        hits.map(|hit| names[hit.pattern()]).collect()
+        let hits = searcher.find_overlapping_iter(&text);
+        hits.filter_map(|hit| Some((names[hit.pattern()], definition_at(&text, hit.range())?)))
+            .collect()
     };
     let dirty = history.repository.changed_on_disk();
-    let mut defined: FxHashMap<Id, Vec<&str>> = FxHashMap::default();
+    let mut defined: FxHashMap<Id, Vec<(&str, Definition)>> = FxHashMap::default();
     let mut homes = FxHashMap::default();
     for (commit, places) in by_commit {
         let changed = history
@@ -172,7 +287,7 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
             .filter_map(|path| Some((history.repository.id_at(commit, path)?, path.clone())));
         for (blob, path) in changed
             .chain(edited)
-            .filter(|(_, path)| is_program(path) && search::is_code(path))
+            .filter(|(_, path)| (is_program(path) || is_environment(path)) && search::is_code(path))
         {
             if defined.len() == MAX_OLD_FILES {
                 return homes;
@@ -184,10 +299,14 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
                     .map(defined_in)
                     .unwrap_or_default()
             });
-            for place in places
-                .iter()
-                .filter(|place| own.contains(&mentions[**place].name))
-            {
+            let is_defined = |place: &&usize| {
+                let Mention { name, wording, .. } = &mentions[**place];
+                let is_described = matches!(wording.position, Position::Leads | Position::Labelled)
+                    && !wording.is_advice;
+                own.contains(&(name, Definition::Declared))
+                    || is_described && own.contains(&(name, Definition::Listed))
+            };
+            for place in places.iter().filter(is_defined) {
                 homes.entry(*place).or_insert_with(|| path.clone());
             }
         }
@@ -195,7 +314,12 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
     homes
 }
 
-fn is_definition(code: &str, span: Range<usize>) -> bool {
+/// Whether the file declares the variables that the project reads.
+fn is_environment(path: &str) -> bool {
+    file_name(path).starts_with(".env") || file_name(path).starts_with("Dockerfile")
+}
+
+fn definition_at(code: &str, span: Range<usize>) -> Option<Definition> {
     let joins = |letter: char| letter.is_alphanumeric() || letter == '_';
     let before = tail(&code[..span.start], 120)
         .rsplit('\n')
@@ -203,7 +327,7 @@ fn is_definition(code: &str, span: Range<usize>) -> bool {
         .unwrap_or_default();
     let (name, after) = (&code[span.clone()], head(&code[span.end..], 40));
     if before.ends_with(joins) || after.starts_with(joins) {
-        return false;
+        return None;
     }
     let mut words = before.split_whitespace();
     let (first, last) = (
@@ -211,16 +335,40 @@ fn is_definition(code: &str, span: Range<usize>) -> bool {
         words.next_back().unwrap_or_default(),
     );
     let context = before.to_lowercase();
-    if name.starts_with('-') {
-        return ["option", "add_argument", "flag"]
-            .iter()
-            .any(|word| context.contains(word));
+    let has = |words: &[&str]| words.iter().any(|word| context.contains(word));
+    let rest = after.split('\n').next().unwrap_or_default().trim();
+    let leads = before
+        .split_whitespace()
+        .all(|word| listed(MODIFIERS, word));
+    let is_declared = if name.starts_with('-') {
+        // A library's option, a test of the arguments, or a branch of a shell's `case`.
+        let is_branch = rest.starts_with([')', '|']) && !before.trim().contains(' ');
+        has(&[
+            "option",
+            "add_argument",
+            "flag",
+            "argv",
+            "args.includes",
+            "case ",
+        ]) || is_branch
+    } else if !name.contains(char::is_lowercase)
+        && (has(&["env"]) || first == "ARG" || before.is_empty() && rest.starts_with('='))
+    {
+        true
+    } else {
+        let is_method = after.starts_with('(')
+            && !before.contains(['=', '.'])
+            && (listed(MODIFIERS, first) || leads && rest.ends_with(") {"));
+        listed(DEFINERS, last) && first != "import" || is_method
+    };
+    let is_field =
+        leads && (rest.starts_with(": ") || rest.starts_with("?:") || rest.starts_with("= "));
+    let is_string =
+        before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']) && !name.starts_with('-');
+    match is_declared {
+        true => Some(Definition::Declared),
+        false => (is_field || is_string).then_some(Definition::Listed),
     }
-    let is_constant = !name.contains(char::is_lowercase);
-    listed(DEFINERS, last) && first != "import"
-        || listed(MODIFIERS, first) && after.starts_with('(') && !before.contains(['=', '.'])
-        || is_constant
-            && (context.contains("env") || before.is_empty() && after.trim_start().starts_with('='))
 }
 
 /// The deleted file that was named after a class, as `UserStore.java` or `user_store.rb` is.
@@ -230,7 +378,7 @@ fn deleted_namesake<'a>(audit: &'a Audit<'_>, mention: &Mention<'_>) -> Option<&
     let history = audit.history().filter(|_| {
         is_class && mention.wording.doubt == Doubt::None && !is_placeholder(mention.name)
     })?;
-    let snake_case = words_in(mention.name).collect::<Vec<String>>().join("_");
+    let snake_case = words::split(mention.name).join("_");
     let files = [mention.name, &snake_case].map(|name| {
         history
             .deleted()
@@ -267,7 +415,7 @@ fn is_invented(mention: &Mention<'_>, roles: &[&str]) -> bool {
         && mention.span.len() == name.len()
         && name.starts_with(char::is_uppercase)
         && !is_placeholder(name)
-        && words_in(name)
+        && words::split(name)
             .last()
             .is_some_and(|role| roles.contains(&role.as_str()))
 }
@@ -298,7 +446,9 @@ fn check_test_names(audit: &Audit<'_>, document: &Document, found: &mut Found) {
         };
         let is_made_up = |name: &str| {
             is_placeholder(name)
-                || words_in(name).any(|word| listed("class method function func case", &word))
+                || words::split(name)
+                    .iter()
+                    .any(|word| listed("class method function func case", word))
         };
         if let Some(name) = names
             .split("::")
@@ -307,7 +457,13 @@ fn check_test_names(audit: &Audit<'_>, document: &Document, found: &mut Found) {
         {
             let message = format!("`{name}` is not in {}", mention.path);
             found
-                .in_text(document, span_of(&document.text, name).start, name, message)
+                .stale(
+                    document,
+                    span_of(&document.text, name).start,
+                    name,
+                    message,
+                    false,
+                )
                 .remedy(REMEDY);
         }
     }

@@ -1,17 +1,18 @@
 //! What a Markdown text says: its passages, the paths, drawings and commands in them, and how
 //! firmly each is stated. Nothing here touches the disk, and the cost is linear in the text.
 
+pub mod commands;
 mod cues;
 pub mod drawing;
 pub mod paths;
-pub mod shell;
+pub mod versions;
 pub mod wording;
 
 use std::ops::Range;
 
+use self::commands::Invocation;
 use self::drawing::Drawing;
 use self::paths::PathMention;
-use self::shell::Invocation;
 use self::wording::{Doubt, Wording};
 use crate::markdown::{Outline, Passage};
 use crate::sys::text::head;
@@ -39,7 +40,7 @@ impl Reading {
             ..Self::default()
         };
         reading.drawings = drawing::find(text, &reading);
-        reading.commands = shell::find(text, &reading);
+        reading.commands = commands::find(text, &reading);
         reading.paths = paths::find(text, &reading);
         reading
     }

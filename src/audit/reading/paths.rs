@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::Reading;
-use super::shell::Invocation;
+use super::commands::Invocation;
 use super::wording::{Doubt, Position};
 use crate::markdown::CODE;
 use crate::sys::relative::{extension, file_name};
 use crate::sys::text::span_of;
-use crate::sys::words::listed;
+use crate::sys::words::{self, listed};
 
 const MAX_PATH_BYTES: usize = 300;
 /// Files that people write, and that no program makes at run time.
@@ -41,6 +41,8 @@ pub enum Role {
     Input,
     /// Any other argument.
     Argument,
+    /// Where `cd` goes.
+    Destination,
     /// A file that a command makes.
     Output,
 }
@@ -100,7 +102,10 @@ pub(super) fn find(text: &str, reading: &Reading) -> Vec<PathMention> {
     for (place, command) in reading.commands.iter().enumerate() {
         found.extend(arguments(text, command, place));
     }
+    // A wrapper and the command that it starts share their words, which the latter knows best.
+    found.reverse();
     found.sort_by_key(|mention| mention.span.start);
+    found.dedup_by_key(|mention| mention.span.start);
     found
 }
 
@@ -116,18 +121,22 @@ fn arguments(text: &str, command: &Invocation, place: usize) -> Vec<PathMention>
         let previous = index.checked_sub(1).map_or("", |previous| words[previous]);
         let flag = if flag.is_empty() { previous } else { flag };
         let copies = listed("cp mv", words[0]);
-        let role = if makes || listed(OUTPUT_FLAGS, flag) || copies && index > 1 {
+        let is_destination = listed("cd pushd", words[0]) && index == 1;
+        let is_after_slash = text[..command.words[index].start].ends_with('/');
+        let role = if is_destination {
+            Role::Destination
+        } else if makes || listed(OUTPUT_FLAGS, flag) || copies && index > 1 {
             Role::Output
         } else if listed(INPUT_FLAGS, flag)
             || listed(INTERPRETERS, previous)
-            || index == 0 && word.contains('/')
+            || index == 0 && (word.contains('/') || is_after_slash)
             || copies
         {
             Role::Input
         } else {
             Role::Argument
         };
-        let (written, path) = parse(value, false)?;
+        let (written, path) = parse(value, is_destination)?;
         Some(PathMention {
             passage: command.passage,
             span: span_of(text, written),
@@ -140,8 +149,9 @@ fn arguments(text: &str, command: &Invocation, place: usize) -> Vec<PathMention>
     words.iter().enumerate().filter_map(mention).collect()
 }
 
-/// The part of `word` that is a path, and the path that it stands for.
-fn parse(word: &str, is_link: bool) -> Option<(&str, String)> {
+/// The part of `word` that is a path, and the path that it stands for. Unless it `is_known` to be
+/// one, it must look like one.
+fn parse(word: &str, is_known: bool) -> Option<(&str, String)> {
     if word.len() > MAX_PATH_BYTES || word.contains("://") || word.starts_with(['-', '~', '$']) {
         return None;
     }
@@ -154,8 +164,8 @@ fn parse(word: &str, is_link: bool) -> Option<(&str, String)> {
         None => &slashed,
     };
     let is_odd = |letter: char| "=\"'`$%?|&;,>!^".contains(letter) || letter.is_control();
-    let has_blank = written.contains(char::is_whitespace) && !is_link;
-    let is_marked = is_link || literal.contains('/') || has_file_name(literal);
+    let has_blank = written.contains(char::is_whitespace) && !is_known;
+    let is_marked = is_known || literal.contains('/') || has_file_name(literal);
     if is_scheme || has_blank || !is_marked || literal.contains(is_odd) || literal.contains("...") {
         return None;
     }
@@ -194,26 +204,9 @@ pub fn is_placeholder(name: &str) -> bool {
         .unwrap_or(name);
     name.contains(['[', '<', '{', '*', '…'])
         || file_name(name).starts_with("script.")
-        || words_in(stem).any(|word| listed(PLACEHOLDER_WORDS, &word))
-}
-
-/// The words of an identifier or path, in lower case: `myHTTP_thing` has my, http and thing.
-pub fn words_in(name: &str) -> impl Iterator<Item = String> {
-    let mut spaced = String::new();
-    let mut after_lower = false;
-    for letter in name.chars() {
-        if letter.is_uppercase() && after_lower {
-            spaced.push(' ');
-        }
-        after_lower = letter.is_lowercase();
-        spaced.push(if letter.is_alphanumeric() {
-            letter
-        } else {
-            ' '
-        });
-    }
-    let words: Vec<String> = spaced.split_whitespace().map(str::to_lowercase).collect();
-    words.into_iter()
+        || words::split(stem)
+            .iter()
+            .any(|word| listed(PLACEHOLDER_WORDS, word))
 }
 
 #[cfg(test)]

@@ -15,9 +15,10 @@ const REACH_BYTES: usize = 240;
 const NEAR_WORDS: usize = 4;
 const CROSSES: [char; 3] = ['❌', '✗', '🚫'];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Doubt {
     /// A plain statement.
+    #[default]
     None,
     /// Plain in itself, but under a heading or lead-in that hedges.
     Framed,
@@ -27,7 +28,7 @@ pub enum Doubt {
     Strong,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Position {
     /// First in a list item, row or heading: what the rest describes.
     Leads,
@@ -36,10 +37,11 @@ pub enum Position {
     /// In an English sentence, whose wording can be judged.
     InSentence,
     /// Among words that cannot be judged.
+    #[default]
     Unclear,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Wording {
     pub doubt: Doubt,
     pub position: Position,
@@ -49,6 +51,8 @@ pub struct Wording {
     pub is_record: bool,
     /// The sentence tells the reader what to use, which is often a library's name.
     pub is_advice: bool,
+    /// The sentence has words, and none that shows it to be English.
+    pub is_foreign: bool,
 }
 
 impl Wording {
@@ -87,6 +91,11 @@ impl Wording {
             position,
             is_change: changes(&earlier) || changes(&later),
             is_record: is_record(whole),
+            is_foreign: [before, after]
+                .iter()
+                .any(|part| part.contains(char::is_alphabetic))
+                && !earlier.have(Cue::English)
+                && !later.have(Cue::English),
             is_advice: earlier.have(Cue::Advice),
         }
     }
@@ -233,7 +242,7 @@ fn sentence_starts(text: &str) -> impl DoubleEndedIterator<Item = usize> {
         })
 }
 
-fn last_sentence(text: &str) -> &str {
+pub(super) fn last_sentence(text: &str) -> &str {
     &text[sentence_starts(text).next_back().unwrap_or(0)..]
 }
 

@@ -14,6 +14,7 @@ use crate::cli::output::{DIM, GOOD};
 use crate::say;
 use crate::state::State;
 use crate::store::Store;
+use crate::sys::finding::Severity;
 use crate::sys::{paths, secrets, text};
 
 #[derive(Args)]
@@ -21,6 +22,9 @@ pub struct Audit {
     /// Make the repairs that are certain, such as a path that git shows has moved
     #[arg(long)]
     fix: bool,
+    /// Exit with 1 only for a finding of this level or a graver one
+    #[arg(long, value_enum, value_name = "LEVEL", default_value_t = Severity::Advice)]
+    fail_on: Severity,
     #[command(flatten)]
     findings: FindingsFlag,
     /// Keep the result for the hooks, and print nothing
@@ -56,7 +60,8 @@ impl Audit {
         if self.findings.format == Format::Text {
             sum_up(&report, &fixed);
         }
-        Ok(Outcome::clean_if(report.findings.is_empty()))
+        let mut levels = report.findings.iter().map(|finding| finding.severity);
+        Ok(Outcome::clean_if(levels.all(|level| level > self.fail_on)))
     }
 }
 

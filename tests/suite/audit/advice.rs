@@ -21,8 +21,9 @@ fn the_word_make_is_not_a_build_command() {
 fn layout_is_asked_for_and_then_kept_up() {
     let sandbox = Sandbox::new(&[("CLAUDE.md", "Be brief.\n")]);
     for folder in ["api", "web", "cli", "core", "billing"] {
-        (0..3).for_each(|number| sandbox.write(format!("{folder}/{number}.txt"), ""));
+        (0..3).for_each(|number| sandbox.write(format!("{folder}/{number}.go"), ""));
     }
+    (0..9).for_each(|number| sandbox.write(format!("shots/{number}.png"), ""));
     sandbox.commit("start");
     assert_eq!(checks(&sandbox), ["layout"]);
     sandbox.write(
@@ -30,6 +31,21 @@ fn layout_is_asked_for_and_then_kept_up() {
         "## Layout\n`api/`, `web/`, `cli/` and `core/`.\n",
     );
     assert_eq!(subjects(&sandbox, "layout-drift"), ["billing/"]);
+    sandbox.write(
+        "CLAUDE.md",
+        "Mind the structure of `api/`, `web/`, `cli/` and `core/`.\n",
+    );
+    assert_eq!(checks(&sandbox), NONE);
+}
+
+#[test]
+fn advice_names_the_file_that_holds_the_instructions() {
+    let sandbox = Sandbox::new(&[
+        ("CLAUDE.md", "@AGENTS.md\n"),
+        ("AGENTS.md", "# App\n\nBe brief, and kind.\n"),
+        ("Cargo.toml", ""),
+    ]);
+    assert_eq!(fields(&sandbox, "commands", "file"), ["AGENTS.md"]);
 }
 
 #[test]
@@ -99,7 +115,7 @@ fn files_that_never_load_are_named_with_the_cure() {
         remedies,
         [
             "Rename it to CLAUDE.local.md.",
-            "If Claude should read it too (about 1 token), add `@AGENTS.md` to CLAUDE.md."
+            "If Claude should read it too (about 2 tokens), add `@AGENTS.md` to CLAUDE.md."
         ]
     );
     sandbox.write("CLAUDE.md", "@AGENTS.md\n");
@@ -161,4 +177,39 @@ fn private_things_are_reported_only_in_shared_files_and_never_repeated() {
             "{format}"
         );
     }
+}
+
+#[test]
+fn front_matter_that_does_not_start_its_file_is_reported() {
+    let sandbox = Sandbox::new(&[
+        (".claude/rules/a.md", "\n---\npaths: src/**\n---\nText.\n"),
+        (".claude/rules/b.md", "# B\n\n---\n\nText.\n\n---\n"),
+        (
+            ".claude/skills/c/SKILL.md",
+            "# C\n\n---\ndescription: Ship\n---\n",
+        ),
+        (
+            ".claude/commands/d.md",
+            "Write:\n```\n---\ndescription: Ship\n---\n```\n",
+        ),
+    ]);
+    assert_eq!(
+        fields(&sandbox, "", "file"),
+        [".claude/rules/a.md", ".claude/skills/c/SKILL.md"]
+    );
+}
+
+#[test]
+fn a_merge_conflict_and_a_broken_manifest_are_named() {
+    let conflict = "<<<<<<< HEAD\nUse npm.\n=======\nUse pnpm.\n>>>>>>> theirs\n";
+    let sandbox = Sandbox::new(&[
+        ("CLAUDE.md", conflict),
+        ("package.json", r#"{"scripts": {},}"#),
+    ]);
+    assert_eq!(checks(&sandbox), ["conflict-markers", "broken-manifest"]);
+    sandbox.write(
+        "CLAUDE.md",
+        format!("A conflict looks like this:\n\n```\n{conflict}```\n"),
+    );
+    assert_eq!(checks(&sandbox), ["broken-manifest"]);
 }

@@ -72,3 +72,38 @@ fn what_may_be_a_program_is_stale_once_history_shows_it_was_a_script() {
     sandbox.write("package.json", "{}");
     assert_eq!(subjects(&sandbox, "stale"), ["pnpm seed"]);
 }
+
+#[test]
+fn a_script_may_be_named_in_prose() {
+    let text = "Run the `deploy` script, then npm run smoke. The `lint` script and the `seed` script help.\n\
+        The `docs` make target is slow; the `wasm` target is a platform.\n";
+    let files = [
+        ("package.json", r#"{"scripts": {"lint": "x"}}"#),
+        ("Makefile", "all:\n"),
+        ("bin/seed.sh", ""),
+    ];
+    let mut found = stale(text, &files);
+    found.sort();
+    assert_eq!(found, ["deploy", "docs", "npm run smoke"]);
+}
+
+#[test]
+fn rake_and_gradle_tasks_go_stale_and_their_plugins_do_not() {
+    let text = "```sh\nbundle exec rake data:load\nbin/rails db:migrate\n./gradlew clean :app:smokeTest ktlintCheck\n```\n";
+    let sandbox = committed(&[
+        ("CLAUDE.md", text),
+        ("Rakefile", "require_relative 'config/application'\n"),
+        (
+            "lib/tasks/data.rake",
+            "namespace :data do\n  task :load do\n  end\nend\n",
+        ),
+        ("app/build.gradle.kts", "tasks.register(\"smokeTest\") {}\n"),
+    ]);
+    assert_eq!(subjects(&sandbox, "stale"), NONE);
+    sandbox.write("app/build.gradle.kts", "");
+    remove(&sandbox, "lib");
+    assert_eq!(
+        subjects(&sandbox, "stale"),
+        ["rake data:load", "./gradlew clean :app:smokeTest"]
+    );
+}

@@ -4,7 +4,7 @@ use precept::agent::instructions::{FrontMatter, imports};
 use precept::audit;
 use precept::audit::fix;
 use precept::audit::reading::Reading;
-use precept::audit::versions::claims;
+use precept::audit::reading::versions;
 use precept::state::State;
 use precept::store::{Project, Store};
 use proptest::prelude::*;
@@ -114,7 +114,7 @@ proptest! {
         let spans = reading.paths.iter().map(|mention| mention.span.clone())
             .chain(reading.commands.iter().flat_map(|command| command.words.clone()))
             .chain(reading.drawings.iter().flat_map(|one| &one.nodes).map(|node| node.span.clone()))
-            .chain(claims::find(&text, &reading).into_iter().map(|claim| claim.span))
+            .chain(versions::find(&text, &reading).into_iter().map(|claim| claim.span))
             .chain(imports::find(&text).into_iter().map(|import| import.span));
         for span in spans {
             prop_assert!(text.get(span).is_some());

@@ -9,7 +9,7 @@ use crate::support::Answer;
 const UNFINISHED: &str = "still running";
 
 /// What a new conversation is told, at once or, on a busy machine, a little later.
-fn told(sandbox: &Sandbox, session: &str, source: &str) -> String {
+pub(super) fn told(sandbox: &Sandbox, session: &str, source: &str) -> String {
     let start = sandbox.hook(
         "SessionStart",
         json!({"session_id": session, "source": source}),
@@ -73,17 +73,23 @@ fn each_kind_of_change_shows_in_the_next_conversation() {
 }
 
 #[test]
-fn errors_come_first_and_every_time_and_advice_once() {
+fn errors_are_told_every_time_size_once_and_advice_never() {
     let sandbox = with_a_deleted_file();
     sandbox.write("Cargo.toml", "");
+    sandbox.write(".claude/rules/long.md", "word ".repeat(6000));
+    sandbox.write("AGENTS.md", "For other agents. See `src/other.rs`.\n");
     let first = told(&sandbox, "one", "startup");
     assert!(
-        first.find("src/parser.rs").unwrap() < first.find("build or test").unwrap(),
+        first.find("src/parser.rs").unwrap() < first.find("the limit is").unwrap(),
+        "{first}"
+    );
+    assert!(
+        !first.contains("build or test") && !first.contains("AGENTS.md"),
         "{first}"
     );
     let second = told(&sandbox, "two", "startup");
     assert!(
-        second.contains("src/parser.rs") && !second.contains("build or test"),
+        second.contains("src/parser.rs") && !second.contains("the limit is"),
         "{second}"
     );
     assert_eq!(told(&sandbox, "one", "compact"), first);

@@ -9,6 +9,7 @@ mod fuzz;
 mod hooks;
 mod output;
 mod paths;
+mod sources;
 mod store;
 mod symbols;
 mod versions;

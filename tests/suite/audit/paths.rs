@@ -217,3 +217,70 @@ fn a_skip_silences_a_check_or_one_subject() {
     assert_eq!(with("<!-- audit-skip: stale-path:src/*.rs -->"), NONE);
     assert_eq!(with("```\n<!-- audit-skip: stale-path -->\n```").len(), 2);
 }
+
+#[test]
+fn a_sentence_about_a_move_is_never_rewritten() {
+    let sandbox = committed(&[("src/a/y.ts", "export const y = 1\n"), ("src/a/k.ts", "k")]);
+    rename(&sandbox, "src/a/y.ts", "src/b/y.ts");
+    for line in [
+        "`src/a/y.ts` is now `src/b/y.ts`.",
+        "| `src/a/y.ts` | `src/b/y.ts` |",
+        "`src/a/y.ts` lives under `src/b/` these days.",
+        "`src/a/y.ts` wurde nach `b/y.ts` verschoben.",
+    ] {
+        sandbox.write("CLAUDE.md", line);
+        assert_eq!(subjects(&sandbox, "stale"), NONE, "{line}");
+    }
+    let line = "`src/a/y.ts` wurde verschoben.";
+    sandbox.write("CLAUDE.md", line);
+    sandbox.run(&["audit", "--fix"]);
+    assert_eq!(sandbox.read("CLAUDE.md"), line);
+}
+
+#[test]
+fn a_folder_needs_no_slash_but_a_branch_or_package_is_none() {
+    let text = "The proxy is in `pkg/runner/proxy`. Errors are in `pkg/errors`.\n\n\
+        Work in `docs/typo`, a branch. We like `pkg/other`.\n\n```sh\ncd web && ls\n```\n";
+    let sandbox = committed(&[
+        ("CLAUDE.md", text),
+        (
+            "pkg/runner/a.go",
+            "import \"github.com/pkg/errors\"\nvar name = \"proxy\"",
+        ),
+        ("docs/a.md", ""),
+        ("web/a.ts", "a"),
+    ]);
+    remove(&sandbox, "web");
+    assert_eq!(subjects(&sandbox, "stale"), ["pkg/runner/proxy", "web"]);
+}
+
+#[test]
+fn an_import_that_the_client_misreads_is_reported() {
+    let sandbox = Sandbox::new(&[
+        ("docs/a.md", "x"),
+        ("docs/Team Notes.md", "x"),
+        ("設計.md", "x"),
+    ]);
+    let with = |line: &str| {
+        sandbox.write("CLAUDE.md", line);
+        subjects(&sandbox, "stale")
+    };
+    assert_eq!(with("@docs/Team Notes.md"), ["docs/Team Notes.md"]);
+    assert_eq!(with("@設計.md"), ["設計.md"]);
+    for line in [
+        "Follow (@docs/a.md).",
+        "詳細は @docs/a.md。",
+        "詳細は@docs/a.md",
+    ] {
+        assert_eq!(with(line), ["docs/a.md"], "{line}");
+    }
+    for line in [
+        "@docs/Team\\ Notes.md",
+        "(see @docs/a.md)",
+        "`@docs/a.md`",
+        "Ask @ann about docs/a.md",
+        "@docs/a.md (@docs/a.md)",
+    ] {
+        assert_eq!(with(line), NONE, "{line}");
+    }
+}

@@ -89,3 +89,24 @@ fn a_domain_that_never_comes_up_is_dead() {
     }
     assert_eq!(subjects(&sandbox, "dead-rule"), ["kubernetes"]);
 }
+
+#[test]
+fn a_rule_whose_sentence_is_gone_is_orphaned() {
+    let sandbox = Sandbox::new(&[
+        ("CLAUDE.md", "Never stash your work.\n"),
+        (
+            ".precept/rules.md",
+            "[A] No.\n  Source: CLAUDE.md \"Never stash\"\n  Forbid: git stash\n",
+        ),
+    ]);
+    assert_eq!(findings(&sandbox).len(), 0);
+    sandbox.write("CLAUDE.md", "Be brief.\n");
+    assert_eq!(subjects(&sandbox, "orphaned-rule"), ["[A]"]);
+}
+
+#[test]
+fn a_ban_is_matched_as_the_guard_matches_it() {
+    let rules = "[A] No.\n  Forbid: git push --force\n[B] Yes.\n  Before: gh pr create\n  Require: git push -f\n";
+    let sandbox = Sandbox::new(&[(".precept/rules.md", rules)]);
+    assert_eq!(subjects(&sandbox, "conflicting-rules"), ["git push -f"]);
+}

@@ -70,3 +70,31 @@ fn a_sequence_fact_is_held_against_its_own_folder() {
     sandbox.write("db/V3__c.sql", "");
     assert_eq!(subjects(&sandbox, "stale-sequence"), ["V2__b.sql", "V3"]);
 }
+
+#[test]
+fn a_flag_is_held_against_the_script_that_takes_it() {
+    let text = "Pass `--verbose-log` to `tools/seed.py`.\n\n```sh\npython tools/seed.py --dry-run --wipe-all\n\
+        ./tools/test.sh --no-cover\ngit push --force-with-lease\n```\n";
+    let sandbox = Sandbox::new(&[
+        ("CLAUDE.md", text),
+        ("tools/seed.py", "parser.add_argument('--dry-run')\n"),
+        (
+            "tools/test.sh",
+            "case $1 in\n  --fast) ;;\nesac\npytest \"$@\"\n",
+        ),
+    ]);
+    assert_eq!(subjects(&sandbox, "stale"), ["--verbose-log", "--wipe-all"]);
+}
+
+#[test]
+fn a_field_that_a_list_describes_goes_stale() {
+    let sandbox = committed(&[
+        (
+            "CLAUDE.md",
+            "- `targetId`: where it goes\n\nUse `staleTime` for slow data.\n",
+        ),
+        ("a.ts", "const a = {\n  targetId: 1,\n  staleTime: 5,\n}\n"),
+    ]);
+    sandbox.write("a.ts", "");
+    assert_eq!(subjects(&sandbox, "stale"), ["targetId"]);
+}

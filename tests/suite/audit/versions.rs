@@ -145,3 +145,65 @@ fn the_projects_own_version_goes_stale() {
     sandbox.write("package.json", r#"{"version": "1.3.0"}"#);
     assert_eq!(subjects(&sandbox, "stale"), ["1.2.0"]);
 }
+
+#[test]
+fn a_server_standard_or_licence_is_not_the_package_of_its_name() {
+    let files = [
+        (
+            "requirements.txt",
+            "redis==5.0.1\nelasticsearch==8.13.0\nsolr==0.9\nmarkdown==3.5\n",
+        ),
+        (
+            "package.json",
+            r#"{"dependencies": {"uuid": "^11.0.0", "saml": "^4.0.0", "xml": "^1.2.0"}}"#,
+        ),
+        (
+            "pom.xml",
+            "<project><parent><artifactId>apache</artifactId><version>39</version></parent></project>",
+        ),
+    ];
+    let text = "## Stack\n- Redis 7.2\n- redis 7\n- Elasticsearch 8.11\n- Solr 9.4\n- UUID v7\n- SAML 2.0\n- XML 1.0\n- Licence: Apache 2.0\n";
+    assert_eq!(stale(text, &files), NONE);
+    assert_eq!(stale("The client is `redis` 4.6.\n", &files), ["redis 4.6"]);
+}
+
+#[test]
+fn the_release_that_brought_a_feature_stays_true() {
+    let text = "- Check paths with `filepath.IsLocal()` (Go 1.20+).\n- Iterators came in Go 1.20.\n\
+        - Go 1.20 added `errors.Join`.\n- Prefer generics (Go 1.20+).\n- Mind Go 1.20 loop variables.\n";
+    let sandbox = committed(&[("CLAUDE.md", text), ("go.mod", "module a\n\ngo 1.20\n")]);
+    sandbox.write("go.mod", "module a\n\ngo 1.26\n");
+    assert_eq!(subjects(&sandbox, "stale"), NONE);
+    for text in [
+        "Written in Go 1.20.",
+        "Requires Go 1.20+.",
+        "- Go 1.20 or later",
+    ] {
+        sandbox.write("CLAUDE.md", text);
+        assert_eq!(subjects(&sandbox, "stale"), ["Go 1.20"], "{text}");
+    }
+}
+
+#[test]
+fn history_shows_that_an_unknown_name_meant_the_package() {
+    let sandbox = committed(&[
+        ("CLAUDE.md", "- Quill 1.3\n"),
+        ("package.json", r#"{"dependencies": {"quill": "^1.3.0"}}"#),
+    ]);
+    sandbox.write("package.json", r#"{"dependencies": {"quill": "^2.0.0"}}"#);
+    assert_eq!(subjects(&sandbox, "stale"), ["Quill 1.3"]);
+}
+
+#[test]
+fn a_version_that_an_image_runs_holds() {
+    let files = [(".nvmrc", "22\n"), ("Dockerfile", "FROM node:20-slim\n")];
+    assert_eq!(stale("- Node 20\n- Node 18\n", &files), ["Node 18"]);
+}
+
+#[test]
+fn the_projects_version_needs_no_history_when_it_is_named() {
+    let files = [("package.json", r#"{"name": "shop", "version": "2.3.0"}"#)];
+    let text =
+        "# Shop v2.1.0\n\n**Current version**: 2.2.0\n\nAPI version: 1.0.4\n\nVersion: 1.1.0\n";
+    assert_eq!(stale(text, &files), ["v2.1.0", "2.2.0"]);
+}

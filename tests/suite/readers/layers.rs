@@ -93,7 +93,6 @@ fn no_import_goes_upward_or_in_a_circle() {
     let mut faults = Vec::new();
     for ((part, other), file) in &imports {
         let fault = match () {
-            () if file == "audit/context.rs" && other == "remind" => continue,
             () if layer(other) > layer(part) => "which is above it",
             () if listed(CORE, part) && listed(CORE, other) => "though both are core parts",
             () if reaches(other, part) => "which leads back to it",

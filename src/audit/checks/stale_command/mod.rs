@@ -17,6 +17,7 @@ use crate::sys::finding::Severity;
 use crate::sys::relative::is_beneath;
 use crate::sys::relative::{file_name, parent};
 use crate::sys::words::has_word;
+use crate::tree::search;
 
 pub const CHECK: Check = Check {
     name: "stale-command",
@@ -25,6 +26,7 @@ pub const CHECK: Check = Check {
 };
 
 const MAX_FILES: usize = 2000;
+const MAX_OLD_FILES: usize = 100;
 /// How alike two names must be for one to be offered in place of the other.
 const LIKENESS: f64 = 0.85;
 
@@ -48,12 +50,15 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
                     .or_insert_with(|| files_of(audit, call.runner));
                 if let Some(message) = judge(audit, document, call, block, files) {
                     let subject = &document.text[call.span.clone()];
+                    let is_proven = document.severity_without_proof() != Some(Severity::Error)
+                        && once_worked(audit, document, call, files);
                     found
-                        .in_text(
+                        .stale(
                             document,
                             call.span.start,
                             subject,
                             format!("`{subject}` {message}"),
+                            is_proven,
                         )
                         .remedy("Correct or remove the command.");
                 }
@@ -80,7 +85,23 @@ fn judge(
     block: &[Call<'_>],
     files: &Files,
 ) -> Option<String> {
-    let folder = audit.tree.folder_after(&document.scope, &call.moves)?;
+    let folder = audit
+        .tree
+        .folder_after(&document.scope, &call.command.moves)?;
+    // Rake and Gradle gather their tasks from many files, and from libraries.
+    if matches!(call.runner, Runner::Rake | Runner::Gradle) {
+        let is_closed = files.iter().all(|(_, own)| !own.may_have(call.name));
+        let is_gone = || {
+            let last = call.name.rsplit(':').next().unwrap_or(call.name);
+            // A plugin of the project's own may have taken it over.
+            once_worked(audit, document, call, files)
+                && (call.runner == Runner::Rake || !search::absent(&audit.tree, [last]).is_empty())
+        };
+        let (file, _) = files.first()?;
+        let is_defined = files.iter().any(|(_, own)| own.names.contains(call.name));
+        return (!is_defined && (is_closed && is_plain(call) || is_gone()))
+            .then(|| format!("is not defined in {file} or the other task files"));
+    }
     let above = files
         .iter()
         .filter(|(file, _)| parent(file) == folder || is_beneath(&folder, parent(file)));
@@ -108,7 +129,7 @@ fn judge(
         };
         // Its neighbours show which folder the block is run from.
         let runs_here = |peer: &Call<'_>| {
-            peer.moves == call.moves
+            peer.command.moves == call.command.moves
                 && here.names.contains(peer.name)
                 && !others
                     .iter()
@@ -125,15 +146,12 @@ fn judge(
     if nearest.is_none() && files.iter().any(|(_, own)| own.may_have(call.name)) {
         return None;
     }
-    let is_plain =
-        call.command.doubt <= Doubt::Framed && !call.may_be_program && !is_placeholder(call.name);
-    let is_file = call.runner == Runner::Make
-        && audit
-            .tree
-            .paths
-            .ending_with(call.name)
-            .any(|own| !own.is_folder);
-    (!is_file && (is_plain || once_worked(audit, document, call, file))).then(|| {
+    // Make builds files, and "the `deploy` script" may be one.
+    let is_file = match call.command.words.is_empty() {
+        true => audit.tree.paths.resembling(call.name).next().is_some(),
+        false => call.runner == Runner::Make && audit.tree.named(call.name).next().is_some(),
+    };
+    (!is_file && (is_plain(call) || once_worked(audit, document, call, files))).then(|| {
         let likeness = |name: &&String| (strsim::jaro_winkler(name, call.name) * 1000.0) as u32;
         let closest = defined.names.iter().max_by_key(likeness);
         match closest.filter(|name| strsim::jaro_winkler(name, call.name) >= LIKENESS) {
@@ -143,13 +161,30 @@ fn judge(
     })
 }
 
-/// Whether `file` defined the name when this line was written.
-fn once_worked(audit: &Audit<'_>, document: &Document, call: &Call<'_>, file: &str) -> bool {
-    audit.history().is_some_and(|history| {
-        let written = history.first_saying(&document.file, document.line_around(call.span.start));
-        written.is_some_and(|commit| {
-            let read = |path: &str| history.text_at(commit, path).as_deref().map(str::to_owned);
-            call.runner.read(file, read).names.contains(call.name)
-        })
-    })
+fn is_plain(call: &Call<'_>) -> bool {
+    call.command.doubt <= Doubt::Framed && !call.may_be_program && !is_placeholder(call.name)
+}
+
+/// Whether the project defined the name when this was written. Doubtful words count as part of the
+/// claim: they may have been added to say that it is gone.
+fn once_worked(audit: &Audit<'_>, document: &Document, call: &Call<'_>, files: &Files) -> bool {
+    let words = match call.command.doubt <= Doubt::Framed && !call.command.words.is_empty() {
+        true => &document.text[call.span.clone()],
+        false => document.line_around(call.span.start),
+    };
+    let Some((history, commit)) = audit
+        .history()
+        .and_then(|history| Some((history, history.first_saying(&document.file, words)?)))
+    else {
+        return false;
+    };
+    let deleted = history.deleted().iter().map(|entry| &entry.path);
+    let deleted = deleted.filter(|path| call.runner.has_file(path));
+    let read = |path: &str| history.text_at(commit, path).as_deref().map(str::to_owned);
+    let mut then = files
+        .iter()
+        .map(|(file, _)| file)
+        .chain(deleted)
+        .take(MAX_OLD_FILES);
+    then.any(|file| call.runner.read(file, read).names.contains(call.name))
 }

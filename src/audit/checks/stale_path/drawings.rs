@@ -126,7 +126,7 @@ impl<'a> Judge<'a, '_, '_> {
         for (node, path) in paths {
             let children = &self.drawing.nodes[node].children;
             if tree.may_have(&path) {
-                self.audit.depend_on(&path);
+                self.audit.depend_on(self.document, &path);
                 self.judge_children(&path, children);
                 continue;
             }
@@ -172,6 +172,7 @@ impl<'a> Judge<'a, '_, '_> {
                 path,
                 gone,
                 base: None,
+                passage: self.drawing.passage,
             });
         }
     }

@@ -9,18 +9,21 @@ use super::Suspect;
 use crate::audit::Audit;
 use crate::audit::document::Document;
 use crate::audit::reading::paths::{
-    PathMention, Role, has_file_name, is_placeholder, is_program, is_source, words_in,
+    PathMention, Role, has_file_name, is_placeholder, is_program, is_source,
 };
 use crate::audit::reading::wording::{Doubt, Position};
 use crate::history::{Deletion, History};
 use crate::sys::relative::{file_name, parent};
 use crate::sys::relative::{is_beneath, join};
-use crate::sys::words::listed;
+use crate::sys::words::{self, has_word, listed};
 use crate::tree::path_set::Entry;
 
 /// Folders that builds and runs make, and other tools' settings, which need not be committed.
 const TRANSIENT: &str = "build dist out output target bin obj tmp temp log logs cache coverage data \
     uploads reports results artifacts generated gen venv env vendor storage backups worktrees";
+/// Near one of these, a name with slashes is no folder.
+const NOT_PLACES: &str = "branch branches route routes endpoint endpoints url import imports image \
+    images label labels repo repository";
 /// Of many files with one ending, only so many are weighed.
 const MAX_NAMESAKES: usize = 50;
 
@@ -60,7 +63,7 @@ pub(super) fn is_transient(path: &str) -> bool {
 /// `sql.js` and `Chart.js` are packages.
 fn is_library(name: &str) -> bool {
     name.strip_suffix(".js")
-        .is_some_and(|stem| words_in(stem).count() == 1)
+        .is_some_and(|stem| words::split(stem).len() == 1)
 }
 
 fn is_listed(mention: &PathMention) -> bool {
@@ -88,7 +91,7 @@ impl<'a> Judge<'a, '_> {
         }
         let places = self.places(mention)?;
         if let Some((_, path)) = places.iter().find(|(_, path)| tree.may_have(path)) {
-            self.audit.depend_on(path);
+            self.audit.depend_on(self.document, path);
             return None;
         }
         if places.iter().any(|(_, path)| tree.is_ignored(path)) {
@@ -97,7 +100,7 @@ impl<'a> Judge<'a, '_> {
         let namesakes = tree.paths.resembling(&mention.path).take(MAX_NAMESAKES);
         let namesakes: Vec<&str> = namesakes.map(|entry| entry.path.as_str()).collect();
         if let Some(first) = namesakes.first() {
-            self.audit.depend_on(first);
+            self.audit.depend_on(self.document, first);
         }
         let history = self.audit.history();
         let exact = history.and_then(|history| {
@@ -130,6 +133,7 @@ impl<'a> Judge<'a, '_> {
             gone,
             base: Some(base.clone()),
             may_be_made: !is_sure,
+            passage: mention.passage,
         })
     }
 
@@ -141,7 +145,10 @@ impl<'a> Judge<'a, '_> {
     /// points outside the project.
     fn places(&self, mention: &PathMention) -> Option<Vec<(String, String)>> {
         let document = self.document;
-        let own = parent(&document.file).to_owned();
+        let own = match document.is_memory() {
+            true => String::new(),
+            false => parent(&document.file).to_owned(),
+        };
         let mut bases = match mention.role {
             _ if self.written(mention).starts_with('/') => {
                 vec![document.scope.clone(), String::new()]
@@ -220,7 +227,11 @@ impl<'a> Judge<'a, '_> {
             let was_true =
                 || history.said_before(gone, &self.document.file, self.wording_of(mention));
             let is_plain = mention.doubt <= Doubt::Framed && !is_placeholder(&mention.path);
-            if !written.contains('/') && (gone.is_folder || mention.role == Role::Argument) {
+            let is_destination = mention.role == Role::Destination;
+            if !written.contains('/')
+                && (gone.is_folder || mention.role == Role::Argument)
+                && !(is_destination && is_exact)
+            {
                 return false;
             }
             if namesakes.is_empty() {
@@ -260,6 +271,23 @@ impl<'a> Judge<'a, '_> {
         }
     }
 
+    /// Whether a name with no extension and no final slash is given as a place. Branches, routes and
+    /// packages look the same.
+    fn may_be_folder(&self, mention: &PathMention) -> bool {
+        let text = &self.document.text;
+        let line = self.document.line_around(mention.span.start).to_lowercase();
+        let before = text[..mention.span.start].trim_end_matches(['`', ' ', '\n']);
+        let last_word = before.rsplit([' ', '\n']).next().unwrap_or_default();
+        let is_place = mention.role == Role::Destination
+            || is_listed(mention)
+            || matches!(mention.role, Role::Code(_))
+                && listed("in under inside within at see See", last_word);
+        is_place
+            && mention.path.contains('/')
+            && !file_name(&mention.path).contains(['.', '(', '@'])
+            && !NOT_PLACES.split(' ').any(|word| has_word(&line, word))
+    }
+
     /// The base and path of a mention that history does not explain, if it is surely false.
     fn invented<'c>(
         &self,
@@ -283,7 +311,7 @@ impl<'a> Judge<'a, '_> {
             || !namesakes.is_empty()
             || written.starts_with('/')
             || written.contains(['<', '{', '*'])
-            || !is_file && !written.ends_with('/')
+            || !is_file && !written.ends_with('/') && !self.may_be_folder(mention)
             || is_placeholder(&mention.path)
             || is_transient(&mention.path)
                 && !(is_program(&mention.path)
@@ -299,6 +327,7 @@ impl<'a> Judge<'a, '_> {
         let is_nested = mention.path.contains('/');
         let is_claimed = match mention.role {
             Role::Input => true,
+            Role::Destination => is_nested,
             Role::Code(Position::Leads | Position::Labelled | Position::InSentence)
                 if is_nested =>
             {

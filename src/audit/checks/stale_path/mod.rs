@@ -4,8 +4,9 @@ mod drawings;
 mod mentions;
 
 use std::ops::Range;
+use std::path::Path;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Check, Found};
 use crate::audit::Audit;
@@ -29,11 +30,14 @@ pub const CHECK: Check = Check {
     run,
 };
 
+/// Two paths this near each other are taken to be in one sentence.
+const REACH_BYTES: usize = 240;
 const MOVED: &str = " moved to ";
 
 /// A mention that the tree contradicts.
 struct Suspect<'a> {
     document: &'a Document,
+    passage: usize,
     span: Range<usize>,
     /// What it names, from the root.
     path: String,
@@ -62,16 +66,13 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
         suspects.extend(mentions::suspects(audit, document));
         suspects.extend(drawings::suspects(audit, document));
     }
+    suspects.retain(|one| one.document.severity_without_proof().is_some() || is_proven(audit, one));
     let unsure = suspects.iter().filter(|suspect| suspect.may_be_made);
     let traces: Vec<String> = unsure.flat_map(traces_in_code).collect();
     let absent = search::absent(&audit.tree, traces.iter().map(String::as_str));
     let mut traced: FxHashMap<&str, Option<Move>> = FxHashMap::default();
     let mut subjects: FxHashMap<(&str, &str), &str> = FxHashMap::default();
-    let mut cited: FxHashSet<&str> = FxHashSet::default();
     for suspect in &suspects {
-        if cited.insert(&suspect.path) {
-            audit.depend_on(&suspect.path);
-        }
         if suspect.may_be_made
             && !traces_in_code(suspect)
                 .iter()
@@ -82,23 +83,88 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
         let Suspect { document, span, .. } = suspect;
         let trace = || moves::trace(audit.history()?, &audit.tree, suspect.gone?);
         let moved = traced.entry(&suspect.path).or_insert_with(trace).as_ref();
+        if moved.is_some_and(|moved| names_both(suspect, &moved.to)) {
+            continue;
+        }
+        audit.depend_on_content(&suspect.path);
         // However a path is spelled, it is one fault.
         let written = &document.text[span.clone()];
         let subject = *subjects
             .entry((&document.file, &suspect.path))
             .or_insert(written);
         let (message, remedy) = describe(audit, suspect, subject, moved);
-        let certain = moved.filter(|moved| moved.is_certain);
+        let certain = moved.filter(|moved| moved.is_certain && is_safe_to_rewrite(audit, suspect));
         found
-            .in_text(document, span.start, subject, message)
+            .stale(
+                document,
+                span.start,
+                subject,
+                message,
+                is_proven(audit, suspect),
+            )
             .remedy(remedy)
             .fix(certain.and_then(|moved| repair(suspect, &moved.to)));
     }
 }
 
+fn was_said_before(audit: &Audit<'_>, suspect: &Suspect<'_>, words: &str) -> bool {
+    let history = audit.history().zip(suspect.gone);
+    history.is_some_and(|(history, gone)| history.said_before(gone, &suspect.document.file, words))
+}
+
+/// A text that may be general must have named the path while it was there.
+fn is_proven(audit: &Audit<'_>, suspect: &Suspect<'_>) -> bool {
+    let document = suspect.document;
+    match document.severity_without_proof().is_some() || document.is_memory() {
+        true => suspect.gone.is_some(),
+        false => was_said_before(audit, suspect, &document.text[suspect.span.clone()]),
+    }
+}
+
+/// Whether the passage gives the new place as well, and so is about the move itself.
+fn names_both(suspect: &Suspect<'_>, to: &str) -> bool {
+    let ends_with = |path: &str, ending: &str| Path::new(path).ends_with(ending);
+    let is_new_place = |named: &str| {
+        [
+            (to, suspect.path.as_str()),
+            (parent(to), parent(&suspect.path)),
+        ]
+        .iter()
+        .any(|(new, old)| ends_with(new, named) && !ends_with(old, named))
+    };
+    let reading = suspect.document.reading();
+    let first = reading
+        .paths
+        .partition_point(|other| other.passage < suspect.passage);
+    let near = reading.paths[first..]
+        .iter()
+        .take_while(|other| other.passage == suspect.passage);
+    near.filter(|other| other.span.start.abs_diff(suspect.span.start) < REACH_BYTES)
+        .any(|other| other.span != suspect.span && is_new_place(&other.path))
+}
+
+/// A line that is newer than the move may tell of it, unless its words show that it does not.
+fn is_safe_to_rewrite(audit: &Audit<'_>, suspect: &Suspect<'_>) -> bool {
+    let Suspect { document, span, .. } = suspect;
+    let reading = document.reading();
+    if reading.outline.passages[suspect.passage].is_code() {
+        return true;
+    }
+    let wording = reading.wording(suspect.passage, span);
+    let is_old = || was_said_before(audit, suspect, document.line_around(span.start));
+    !wording.is_change && !wording.is_record && (!wording.is_foreign || is_old())
+}
+
 /// What code that makes or looks for the path would hold. Comments name pages too, but not in quotes.
 fn traces_in_code(suspect: &Suspect<'_>) -> Vec<String> {
     let name = file_name(&suspect.path);
+    let is_bare_folder = suspect.gone.is_none()
+        && !name.contains('.')
+        && !suspect.document.text[suspect.span.clone()].ends_with('/');
+    if is_bare_folder {
+        // An import or a route.
+        return vec![format!("{}/{name}", file_name(parent(&suspect.path)))];
+    }
     match name.contains('.') && !is_source(name) {
         true => vec![name.to_owned()],
         false => ['"', '\'', '/'].map(|end| format!("{name}{end}")).into(),

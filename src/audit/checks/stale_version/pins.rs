@@ -1,12 +1,11 @@
 //! The versions that a project's manifests and lock files give its tools and dependencies.
 
-pub mod claims;
-
 use rustc_hash::FxHashMap;
 
-use super::Audit;
+use crate::audit::Audit;
 use crate::manifest::range::{Requirement, Version};
 use crate::manifest::{self, locks};
+use crate::sys::words;
 use crate::tree;
 
 const MAX_MANIFESTS: usize = 2000;
@@ -46,8 +45,15 @@ pub struct Pin {
 #[derive(Debug, Default)]
 pub struct Pins {
     by_key: FxHashMap<String, Vec<Pin>>,
-    /// The manifests that were read.
-    pub files: Vec<String>,
+    /// The project's own packages, the nearest to the root first.
+    pub own: Vec<Own>,
+}
+
+#[derive(Debug)]
+pub struct Own {
+    pub file: String,
+    pub name: Option<String>,
+    pub version: String,
 }
 
 impl Pins {
@@ -60,19 +66,31 @@ impl Pins {
         files.sort_by_key(|file| (tree::is_aside(file), file.matches('/').count()));
         let mut pins = Self::default();
         for file in files.into_iter().take(MAX_MANIFESTS) {
-            let text = audit.read(file).unwrap_or_default();
-            let facts = manifest::read(file, &text).and_then(Result::ok);
-            for pin in facts.into_iter().flat_map(|facts| facts.pins) {
-                pins.by_key.entry(key(&pin.name)).or_default().push(Pin {
-                    requirement: pin.requirement(),
-                    name: pin.name,
-                    written: pin.written,
-                    file: file.to_owned(),
-                });
-            }
-            pins.files.push(file.to_owned());
+            pins.add(file, &audit.read(file).unwrap_or_default());
         }
         pins
+    }
+
+    pub fn add(&mut self, file: &str, text: &str) {
+        let Some(Ok(facts)) = manifest::read(file, text) else {
+            return;
+        };
+        for pin in facts.pins {
+            self.by_key.entry(key(&pin.name)).or_default().push(Pin {
+                requirement: pin.requirement(),
+                name: pin.name,
+                written: pin.written,
+                file: file.to_owned(),
+            });
+        }
+        let is_own = |version: &String| Version::parse(version).is_some() && !tree::is_aside(file);
+        if let Some(version) = facts.own_version.filter(is_own) {
+            self.own.push(Own {
+                file: file.to_owned(),
+                name: facts.own_name,
+                version,
+            });
+        }
     }
 
     pub fn named(&self, key: &str) -> &[Pin] {
@@ -100,8 +118,7 @@ impl Locks {
 
 /// A name without case or punctuation, so that "Spring Boot" is `spring-boot`.
 pub fn key(name: &str) -> String {
-    let letters = name.chars().filter(char::is_ascii_alphanumeric);
-    let key: String = letters.map(|letter| letter.to_ascii_lowercase()).collect();
+    let key = words::squeeze(name);
     let alias = ALIASES.iter().find(|(written, _)| *written == key);
     alias.map_or(key, |(_, package)| (*package).to_owned())
 }
