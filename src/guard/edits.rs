@@ -68,7 +68,7 @@ pub fn of(project: &Project, edits: &[FileEdit]) -> Vec<Change> {
     changes
 }
 
-fn replace(text: String, replacement: &Replacement) -> Option<String> {
+pub(super) fn replace(text: String, replacement: &Replacement) -> Option<String> {
     let Replacement { old, new, .. } = replacement;
     let count = if replacement.everywhere && !old.is_empty() {
         text.matches(old).count()

@@ -225,11 +225,8 @@ impl<'s> Guard<'s> {
             let all: Vec<&Checked> = self.rules.iter().collect();
             self.add_changes(&changes, &all, Some(&line), verdict);
         }
-        if call.parsed().is_some_and(|line| line.script.is_over_limit) {
-            let why =
-                "Precept checked only part of a command: it is too long or too deeply nested.";
-            verdict.skipped = Some(why.into());
-        }
+        let unread = call.parsed().and_then(|line| line.script.unread());
+        verdict.skipped = unread.or(verdict.skipped.take());
     }
 
     /// The rejected packages that a command installs, and the rejected tools that it runs.

@@ -1,22 +1,17 @@
-//! A shell line placed in a project: where each command runs, and what becomes of the files.
+//! A shell line placed in a project: where each command runs, and which files its words name.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::change::{Change, Content};
-use crate::shell::effects;
-use crate::shell::effects::Effect;
 use crate::shell::git::{self, Branch};
-use crate::shell::{Command, Script, reads, sed};
+use crate::shell::{self, Command, Script, find, reads};
 use crate::store::Project;
 use crate::sys::git::Checkout;
 use crate::sys::{glob, paths};
+use crate::tree::Walk;
 
-/// One line is followed into this many files, and through this much text.
-const MAX_FILES: usize = 5000;
-const MAX_TEXT_BYTES: usize = 64 << 20;
+/// One line is followed into this many files.
+pub(super) const MAX_FILES: usize = 5000;
 /// A switch of branch is looked for among this many commands.
 const MAX_LOOK_BACK: usize = 1000;
 
@@ -92,13 +87,12 @@ impl<'p> Line<'p> {
             let from_home = ["~", "$HOME", "${HOME}"]
                 .iter()
                 .find_map(|home| path.strip_prefix(home).ok());
-            let from_root = [
-                "$CLAUDE_PROJECT_DIR",
-                "${CLAUDE_PROJECT_DIR}",
-                "$(git rev-parse --show-toplevel)",
-            ]
-            .iter()
-            .find_map(|root| path.strip_prefix(root).ok());
+            if let Ok(rest) = path.strip_prefix(shell::START) {
+                return Some(self.start.join(rest));
+            }
+            let from_root = ["$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}"]
+                .iter()
+                .find_map(|root| path.strip_prefix(root).ok());
             match (from_home, from_root) {
                 (Some(rest), _) => Some(paths::home()?.join(rest)),
                 (_, Some(rest)) => Some(self.project.root.join(rest)),
@@ -183,78 +177,38 @@ impl<'p> Line<'p> {
     /// The files and folders whose text the command prints or searches.
     pub fn reads(&self, command: &Command) -> Vec<PathBuf> {
         let named = reads::of(command).into_iter();
-        let paths = named.filter_map(|read| self.resolve(command, read.path));
-        paths.flat_map(|path| self.expand(path)).collect()
+        named
+            .flat_map(|read| self.named(command, read.path))
+            .collect()
     }
 
-    /// The files that the line changes, each with the place of the last command to touch it.
-    pub fn changes(&self) -> Vec<(usize, Change)> {
-        let mut files = Files {
-            project: self.project,
-            changes: Vec::new(),
-            places: FxHashMap::default(),
-            command: 0,
-            work: 0,
-        };
-        for (index, command) in self.script.commands.iter().enumerate() {
-            files.command = index;
-            let named = |word: &str| {
-                self.resolve(command, word)
-                    .map(|path| self.expand(path))
-                    .unwrap_or_default()
-            };
-            for effect in effects::of(command) {
-                match effect {
-                    Effect::Write {
-                        path,
-                        text,
-                        appends,
-                    } => named(path)
-                        .iter()
-                        .for_each(|path| files.write(path, text, appends)),
-                    Effect::Remove(path) => named(path)
-                        .iter()
-                        .for_each(|path| files.set(path, Content::Absent, false)),
-                    Effect::Restore { revision: None, .. } => {}
-                    Effect::Restore { path, .. } => named(path)
-                        .iter()
-                        .for_each(|path| files.set(path, Content::Unknown, false)),
-                    Effect::Sed {
-                        path,
-                        scripts,
-                        is_extended,
-                    } => {
-                        for path in named(path) {
-                            let edited = files
-                                .content(&path)
-                                .as_text()
-                                .and_then(|text| sed::apply(&scripts, is_extended, text));
-                            files.set(&path, edited.map_or(Content::Unknown, Content::text), false);
-                        }
-                    }
-                    Effect::Copy {
-                        from,
-                        to,
-                        into_folder,
-                        moves,
-                    } => {
-                        let Some(to) = self.resolve(command, to) else {
-                            continue;
-                        };
-                        let sources = Some(named(from)).filter(|sources| !sources.is_empty());
-                        for from in sources.unwrap_or_else(|| vec![PathBuf::from(from)]) {
-                            let name = from.file_name().filter(|_| into_folder || to.is_dir());
-                            files.copy(
-                                &from,
-                                &name.map_or(to.clone(), |name| to.join(name)),
-                                moves,
-                            );
-                        }
-                    }
-                }
-            }
+    /// The files that a word of the command stands for.
+    pub(super) fn named(&self, command: &Command, word: &str) -> Vec<PathBuf> {
+        if !word.ends_with(find::FOUND) {
+            let path = self.resolve(command, word);
+            return path.map(|path| self.expand(path)).unwrap_or_default();
         }
-        files.changes
+        let Some((finder, search)) = find::Search::behind(&self.script.commands, command) else {
+            return Vec::new();
+        };
+        let root = &self.project.root;
+        let mut found = Vec::new();
+        for &written in &search.starts {
+            let start = self.resolve(finder, written);
+            let Some(start) = start.and_then(|start| paths::relative(root, &start)) else {
+                continue;
+            };
+            let entries = Walk::beneath(root, &start).map(|(path, _)| path);
+            let entries = entries.filter(|path| {
+                let inner = path
+                    .strip_prefix(&start)
+                    .unwrap_or(path)
+                    .trim_start_matches('/');
+                search.finds(written, inner, &root.join(path))
+            });
+            found.extend(entries.take(MAX_FILES + 1).map(|path| root.join(path)));
+        }
+        found
     }
 
     /// The files of the project that a pattern matches, or else the pattern itself, as the shell has it.
@@ -277,81 +231,5 @@ impl<'p> Line<'p> {
             found = matching.map(|entry| entry.path()).take(MAX_FILES).collect();
         }
         if found.is_empty() { vec![path] } else { found }
-    }
-}
-
-/// The disk, with the line's changes so far laid over it.
-struct Files<'p> {
-    project: &'p Project,
-    changes: Vec<(usize, Change)>,
-    places: FxHashMap<PathBuf, usize>,
-    command: usize,
-    work: usize,
-}
-
-impl Files<'_> {
-    fn content(&mut self, path: &Path) -> Content {
-        let content = match self.places.get(path) {
-            _ if self.work > MAX_TEXT_BYTES || path.is_relative() => Content::Unknown,
-            Some(&place) => self.changes[place].1.new.clone(),
-            None => Change::at(self.project, path).old().clone(),
-        };
-        self.work += content.as_text().map_or(0, str::len);
-        content
-    }
-
-    fn set(&mut self, path: &Path, content: Content, is_move: bool) {
-        if path.starts_with("/dev") || self.changes.len() >= MAX_FILES {
-            return;
-        }
-        let place = *self
-            .places
-            .entry(path.to_owned())
-            .or_insert(self.changes.len());
-        if place == self.changes.len() {
-            self.changes.push((0, Change::at(self.project, path)));
-        }
-        let (command, change) = &mut self.changes[place];
-        (*command, change.new, change.is_move) = (self.command, content, is_move);
-    }
-
-    fn write(&mut self, path: &Path, text: Option<&str>, appends: bool) {
-        let content = match (
-            text,
-            if appends {
-                self.content(path)
-            } else {
-                Content::Absent
-            },
-        ) {
-            (Some(text), Content::Absent) => Content::text(text.to_owned()),
-            (Some(text), Content::Text(old)) => Content::text(old + text),
-            _ => Content::Unknown,
-        };
-        self.set(path, content, false);
-    }
-
-    fn copy(&mut self, from: &Path, to: &Path, moves: bool) {
-        let root = &self.project.root;
-        match paths::relative(root, from).filter(|_| from.is_dir()) {
-            Some(folder) => {
-                for file in crate::tree::files_under(root, &folder).take(MAX_FILES) {
-                    let inner = Path::new(&file)
-                        .strip_prefix(&folder)
-                        .unwrap_or(Path::new(""));
-                    self.set(&to.join(inner), Content::Unknown, moves);
-                }
-            }
-            None => {
-                let content =
-                    Some(self.content(from)).filter(|content| *content != Content::Absent);
-                // A file that the line has just written is new wherever it ends up.
-                let is_move = moves && !self.places.contains_key(from);
-                self.set(to, content.unwrap_or(Content::Unknown), is_move);
-            }
-        }
-        if moves && from.has_root() {
-            self.set(from, Content::Absent, false);
-        }
     }
 }

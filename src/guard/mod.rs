@@ -33,6 +33,7 @@ pub mod trial;
 pub mod unseen;
 mod violation;
 pub mod weakening;
+mod writes;
 
 pub use self::call::Call;
 pub use self::engine::{Guard, Verdict};

@@ -1,10 +1,10 @@
 //! What a shell line would run, found by parsing it. Nothing here executes anything.
 
 mod arguments;
-mod chain;
 pub mod effects;
+pub mod find;
 pub mod git;
-mod heredocs;
+pub mod inline;
 mod modes;
 mod output;
 pub mod pattern;
@@ -14,11 +14,13 @@ mod reading;
 pub mod reads;
 pub mod sed;
 mod simple;
+mod syntax;
 mod unseen;
 mod walk;
 mod word;
 mod wrappers;
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -33,6 +35,9 @@ pub const MAX_BYTES: usize = 2 << 20;
 pub const MAX_DEPTH: usize = 48;
 /// The walk ends after this many commands.
 pub const MAX_COMMANDS: usize = 50_000;
+
+/// In a word, this stands for the folder in which the line starts.
+pub const START: &str = "$PWD";
 
 /// One simple command. A wrapper such as `sudo git push` yields two: itself and `git push`.
 #[derive(Debug, Clone, Default)]
@@ -127,6 +132,10 @@ pub struct Script {
     pub commands: Vec<Command>,
     /// One of the limits above left part of the text unread.
     pub is_over_limit: bool,
+    /// The first line with a part that could not be read as shell.
+    pub unreadable_line: Option<usize>,
+    /// Set by whoever works out its changes, if that stops at a limit.
+    pub writes_too_much: Cell<bool>,
     /// The folder in which the line leaves the shell, relative to where it starts.
     pub ends_in: Option<PathBuf>,
     last_success: Option<usize>,
@@ -141,6 +150,18 @@ impl Script {
     /// Reads a script file, where a function that nothing calls yet counts too.
     pub fn parse_file(text: &str) -> Self {
         reading::script(text, true)
+    }
+
+    /// Why part of the line went unread, for the user. Ask once its changes have been worked out.
+    pub fn unread(&self) -> Option<String> {
+        let why = match self.unreadable_line {
+            _ if self.is_over_limit => "it is too long or too deeply nested".to_owned(),
+            _ if self.writes_too_much.get() => {
+                "it writes too many files, or too much text".to_owned()
+            }
+            line => format!("line {} of it could not be read as shell", line?),
+        };
+        Some(format!("Precept checked only part of a command: {why}."))
     }
 
     /// The commands that must have succeeded for `command` to start, latest first.

@@ -10,6 +10,10 @@ pub fn of(command: &Command) -> Option<String> {
         "printf" => printf(arguments),
         "cat" if arguments.iter().all(|word| word.text == "-") => command.input.clone(),
         "tee" => command.input.clone(),
+        // As a variable, so that it stays one word. It is resolved where the project is known.
+        "git" if command.text() == "git rev-parse --show-toplevel" => {
+            Some("$CLAUDE_PROJECT_DIR\n".to_owned())
+        }
         "true" | ":" => Some(String::new()),
         _ => None,
     }

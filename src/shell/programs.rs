@@ -24,6 +24,12 @@ const VALUED: &[(&str, &str)] = &[
     ("git switch", "-c -C --create --orphan"),
     ("git restore", "-s --source"),
     ("git worktree", "-b -B --reason"),
+    (
+        "git apply",
+        "-p --directory --exclude --include --whitespace",
+    ),
+    ("git am", "-p --directory --exclude --include --whitespace"),
+    ("patch", "-p -i -d -F -o -r --strip --input --directory"),
     ("git clean", "-e --exclude"),
     ("git log", "-n -S -G --grep --author --since --until"),
     ("git grep", "-e -f -A -B -C"),
@@ -36,7 +42,7 @@ const VALUED: &[(&str, &str)] = &[
         "-F -C --filter --dir --registry --reporter --loglevel",
     ),
     ("yarn", "--cwd --registry --network-timeout --cache-folder"),
-    ("bun", "-F --filter --cwd --registry"),
+    ("bun", "-F -e -p --filter --cwd --registry --eval --print"),
     (
         "pip",
         "-r -c -e -i -f -t --requirement --constraint --editable --index-url --extra-index-url \
@@ -220,6 +226,7 @@ const FOLDER_OPTIONS: &[(&str, &str)] = &[
     ("gradle", "p project-dir"),
     ("terraform", "chdir"),
     ("env", "C chdir"),
+    ("patch", "d directory"),
 ];
 
 /// Options that take no value in any program.

@@ -3,28 +3,28 @@
 use std::mem::replace;
 use std::path::PathBuf;
 
-use tree_sitter::Node;
-
-use super::chain::{Stage, children};
+use super::syntax::{Body, Redirection, Stage};
 use super::walk::{Flow, Walker};
+use super::word::is_assignment;
 use super::wrappers::{self, Inner};
-use super::{Command, Redirect, Shown, Word, output, programs};
+use super::{Command, Redirect, START, Shown, output, programs};
 use crate::sys::paths;
+use crate::sys::words::head;
+
+/// Each command gets a copy of what has been exported.
+const MAX_EXPORTS: usize = 64;
 
 impl<'t> Walker<'t, '_> {
     /// `pipeline_start` is the place of the first command in the stage's pipeline.
     pub(super) fn stage(
         &mut self,
-        stage: &Stage<'t>,
+        stage: &'t Stage,
         input: Option<String>,
         pipeline_start: usize,
     ) -> Flow {
         let first = self.shared.script.commands.len();
-        let Some(place) = stage.body.or(stage.redirects.first().copied()) else {
-            return Flow::default();
-        };
         let mut command = Command {
-            line: self.first_row + place.start_position().row + 1,
+            line: stage.line,
             folder: self.shared.folder.clone(),
             input,
             environment: self.shared.exported.clone(),
@@ -32,39 +32,35 @@ impl<'t> Walker<'t, '_> {
             fed_by: pipeline_start..first,
             ..Command::default()
         };
-        let simple = stage.body.filter(|body| body.kind() == "command");
-        let mut subshell = None;
-        for part in simple.map(children).unwrap_or_default() {
-            match part.kind() {
-                "variable_assignment" => {
-                    self.substitutions(part);
-                    command
-                        .environment
-                        .push(crate::sys::words::head(self.source(part)).replace(['"', '\''], ""));
+        if let Body::Simple(written) = &stage.body {
+            let count = written
+                .iter()
+                .take_while(|word| is_assignment(word))
+                .count();
+            for setting in &written[..count] {
+                let setting = self.word(setting);
+                match count == written.len() {
+                    true => self.assign(&setting),
+                    false => command.environment.push(head(&setting.text).to_owned()),
                 }
-                "file_redirect" | "herestring_redirect" => self.redirect(part, &mut command),
-                "subshell" => subshell = Some(part),
-                "comment" => {}
-                "command_name" => {
-                    let name = part.child(0).unwrap_or(part);
-                    command.words.extend(self.words(name));
-                }
-                _ => command.words.extend(self.words(part)),
             }
+            command.words = written[count..]
+                .iter()
+                .flat_map(|word| self.words(word))
+                .collect();
         }
-        for &redirect in &stage.redirects {
+        for redirect in &stage.redirects {
             self.redirect(redirect, &mut command);
         }
         let mut redirects = std::mem::take(&mut command.redirects);
         let (line, folder) = (command.line, command.folder.clone());
-        let mut flow = match (stage.body, subshell) {
-            (None, _) => Flow {
-                output: Some(String::new()),
+        let mut flow = match &stage.body {
+            Body::Simple(_) if command.words.is_empty() => Flow {
+                output: command.input_file.is_none().then(String::new),
                 exits: false,
             },
-            (_, Some(timed)) => self.compound(timed, command.input),
-            (Some(_), _) if simple.is_some() => self.run(command),
-            (Some(body), _) => self.compound(body, command.input),
+            Body::Simple(_) => self.run(command),
+            body => self.compound(body, command.input),
         };
         if let Some(last) = redirects
             .iter_mut()
@@ -97,41 +93,28 @@ impl<'t> Walker<'t, '_> {
     }
 
     /// Adds a redirect to the command. Those that take standard output get an empty `text`.
-    fn redirect(&mut self, node: Node<'t>, command: &mut Command) {
-        let field = |name| {
-            node.children_by_field_name(name, &mut node.walk())
-                .collect::<Vec<_>>()
-        };
-
-        let parts = children(node);
-        if node.kind() == "herestring_redirect" {
-            command.input = parts.last().map(|&text| self.word(text).text + "\n");
-            return;
-        }
-        // The grammar reads the arguments after a redirect as further destinations.
-        let mut words = field("destination")
-            .into_iter()
-            .flat_map(|word| self.words(word));
-        let Some(target) = words.next() else { return };
-        command.words.extend(words);
-        let operator = parts
-            .iter()
-            .find(|part| !part.is_named())
-            .map_or("", Node::kind);
-        let is_descriptor = operator == ">&" && target.text.parse::<u8>().is_ok();
-        if operator == "<" {
-            command.input = self.heredoc(&target, node.start_position().row);
-            command.input_file = command.input.is_none().then_some(target);
-        } else if operator.contains('>') && !is_descriptor {
-            let is_output = field("descriptor")
-                .iter()
-                .all(|&number| self.source(number) == "1");
-            let text = is_output.then(String::new);
-            command.redirects.push(Redirect {
-                target,
-                appends: operator.ends_with(">>"),
-                text,
-            });
+    fn redirect(&mut self, redirect: &'t Redirection, command: &mut Command) {
+        let target = self.word(redirect.target.get().map_or(&[], Vec::as_slice));
+        match redirect.operator {
+            "<<" | "<<-" => command.input = Some(target.text),
+            "<<<" => command.input = Some(target.text + "\n"),
+            "<" => (command.input, command.input_file) = (None, Some(target)),
+            "<&" => {}
+            ">&" if target
+                .text
+                .trim_end_matches('-')
+                .bytes()
+                .all(|byte| byte.is_ascii_digit()) => {}
+            operator => {
+                let is_output = redirect
+                    .descriptor
+                    .map_or(operator != "<>", |number| number == 1);
+                command.redirects.push(Redirect {
+                    target,
+                    appends: operator.ends_with(">>") || operator == "<>",
+                    text: is_output.then(String::new),
+                });
+            }
         }
     }
 
@@ -144,11 +127,14 @@ impl<'t> Walker<'t, '_> {
         }
         self.note_builtin(&command);
         for folder in programs::folders(&command) {
-            command.folder = enter(command.folder.as_ref(), &Word::known(folder));
+            command.folder = enter(command.folder.as_ref(), &folder);
         }
         let exits = matches!(command.program(), "exit" | "return");
         let mut flow = Flow {
-            output: output::of(&command),
+            output: match command.program() {
+                "pwd" => self.shared.working_folder(),
+                _ => output::of(&command),
+            },
             exits,
         };
         let mut inner = wrappers::inner(&command);
@@ -188,7 +174,7 @@ impl<'t> Walker<'t, '_> {
         self.shared.depth += 1;
         if let Some(index) = called {
             let (_, body) = self.functions.swap_remove(index);
-            flow = self.statement(body, None);
+            flow = self.pipeline(std::slice::from_ref(body), None);
         }
         for inner in inner {
             match inner {
@@ -205,7 +191,7 @@ impl<'t> Walker<'t, '_> {
                         replace(&mut shared.exported, launched.environment.clone()),
                         replace(&mut shared.wrapper, launched.wrapper),
                     );
-                    shared.read(&text, launched.line - 1, None);
+                    shared.read(&text, launched.line);
                     (shared.folder, shared.exported, shared.wrapper) = outer;
                 }
             }
@@ -217,12 +203,18 @@ impl<'t> Walker<'t, '_> {
     fn note_builtin(&mut self, command: &Command) {
         let mut arguments = command.words[1..].iter();
         match command.program() {
-            "cd" | "pushd" => {
+            program @ ("cd" | "pushd") => {
                 let target = arguments.find(|word| !matches!(&*word.text, "--" | "-P" | "-L"));
-                let target = target.filter(|word| word.text != "-");
-                self.shared.folder = target.and_then(|word| enter(command.folder.as_ref(), word));
+                let entered = match target.map_or("~", |word| &word.text) {
+                    "-" => self.shared.last_folder.take(),
+                    target => enter(command.folder.as_ref(), target),
+                };
+                if program == "pushd" {
+                    self.shared.pushed_folders.push(command.folder.clone());
+                }
+                self.shared.last_folder = replace(&mut self.shared.folder, entered);
             }
-            "popd" => self.shared.folder = None,
+            "popd" => self.shared.folder = self.shared.pushed_folders.pop().flatten(),
             "set" => {
                 for word in arguments.map(|word| word.text.as_str()) {
                     self.pipefail |= word == "pipefail";
@@ -231,19 +223,27 @@ impl<'t> Walker<'t, '_> {
                     }
                 }
             }
-            "read" => arguments.for_each(|name| drop(self.variables.remove(&name.text))),
+            program @ ("export" | "local" | "declare" | "readonly") => {
+                for setting in arguments.filter(|word| word.text.contains('=')) {
+                    self.assign(setting);
+                    if program == "export" && self.shared.exported.len() < MAX_EXPORTS {
+                        self.shared.exported.push(head(&setting.text).to_owned());
+                    }
+                }
+            }
+            "read" | "unset" => arguments.for_each(|name| drop(self.variables.remove(&name.text))),
             _ => {}
         }
     }
 }
 
-fn enter(folder: Option<&PathBuf>, target: &Word) -> Option<PathBuf> {
+fn enter(folder: Option<&PathBuf>, target: &str) -> Option<PathBuf> {
     const MAX_FOLDER_BYTES: usize = 4096;
-    let path = paths::from_client(&target.text);
-    let entered = if path.has_root() || target.text.starts_with(['~', '$', '`']) {
-        path
-    } else {
-        folder?.join(path)
+    let path = paths::from_client(target);
+    let entered = match path.strip_prefix(START) {
+        Ok(inner) => inner.to_owned(),
+        _ if path.has_root() || target.starts_with(['~', '$', '`']) => path,
+        _ => folder?.join(path),
     };
     (entered.as_os_str().len() <= MAX_FOLDER_BYTES).then_some(entered)
 }

@@ -6,8 +6,8 @@ use crate::sys::words::listed;
 
 /// Programs that write no file, or only those that `effects` reports. Any other may.
 const TRANSPARENT: &str = ": . [ ag awk base64 basename bat cat cd chmod cmp column comm command \
-    cp curl cut date df diff dirname du echo env exit export false fd file find fold grep head \
-    hexdump hostname id jq kill less ln ls lsof md5sum mkdir more mv nl od paste pgrep pkill popd \
+    cp curl cut date declare df diff dirname du echo env exit export false fd file find fold grep head \
+    hexdump hostname id jq kill less ln local ls lsof md5sum mkdir more mv nl od paste pgrep pkill popd \
     printenv printf ps pushd pwd read readlink realpath return rev rg rm rmdir sed seq set \
     sha256sum shasum sleep sort stat strings tac tail tee test touch tr tree true type uname uniq \
     unset wait wc which whoami xxd";
@@ -27,7 +27,7 @@ const QUERIES: &[(&str, &str)] = &[
 impl Script {
     /// Whether a script, a generator or any other program may write what `effects` cannot tell.
     pub fn may_write_unseen(&self) -> bool {
-        self.is_over_limit || self.unseen_writers().next().is_some()
+        self.unread().is_some() || self.unseen_writers().next().is_some()
     }
 
     pub fn unseen_writers(&self) -> impl Iterator<Item = &Command> {

@@ -1,11 +1,9 @@
 //! Walks a bash syntax tree in the order of execution.
 
 use rustc_hash::FxHashMap;
-use tree_sitter::Node;
 
-use super::chain::{self, Joint, Stage, children};
-use super::heredocs::Heredoc;
 use super::reading::Shared;
+use super::syntax::{Body, Joint, Loop, Stage, Statement};
 use super::{Shown, Word};
 
 const MAX_LOOP_VALUES: usize = 32;
@@ -19,81 +17,52 @@ pub(super) struct Flow {
 }
 
 pub(super) struct Walker<'t, 's> {
-    pub text: &'t str,
-    pub heredocs: &'t [Heredoc],
     pub variables: FxHashMap<String, String>,
-    pub first_row: usize,
     pub shared: &'s mut Shared,
     /// Functions that have not been called yet. Each body is walked once.
-    pub functions: Vec<(&'t str, Node<'t>)>,
+    pub functions: Vec<(&'t str, &'t Stage)>,
     pub exits_on_error: bool,
     pub pipefail: bool,
 }
 
 impl<'t, 's> Walker<'t, 's> {
-    pub(super) fn walk(
-        shared: &'s mut Shared,
-        text: &'t str,
-        heredocs: &'t [Heredoc],
-        first_row: usize,
-        statements: &[Node<'t>],
-        input: Option<String>,
-    ) {
+    pub(super) fn walk(shared: &'s mut Shared, statements: &'t [Statement]) {
         let mut walker = Walker {
-            text,
-            heredocs,
-            first_row,
             shared,
             variables: FxHashMap::default(),
             functions: Vec::new(),
             exits_on_error: false,
             pipefail: false,
         };
-        walker.sequence(statements, input);
+        walker.sequence(statements, None);
         while walker.shared.with_uncalled_functions
             && let Some((_, body)) = walker.functions.pop()
         {
-            walker.statement(body, None);
+            walker.pipeline(std::slice::from_ref(body), None);
         }
     }
 
-    pub(super) fn source(&self, node: Node) -> &'t str {
-        self.text.get(node.byte_range()).unwrap_or("").trim_start()
-    }
-
-    /// Walks a node whose `cd` and success mean nothing to what follows.
-    pub(super) fn subshell(&mut self, node: Node<'t>) -> Flow {
+    /// Walks a list whose output is kept, and whose `cd` and success mean nothing to what follows.
+    pub(super) fn substitution(&mut self, list: &'t [Statement]) -> Flow {
         let outer = (self.shared.folder.clone(), self.shared.known);
         let first = self.shared.script.commands.len();
-        let flow = self.sequence(&children(node), None);
+        let flow = self.sequence(list, None);
         self.shared.script.limit_shown(first, Shown::Hidden);
         (self.shared.folder, self.shared.known) = outer;
         flow
     }
 
-    /// Walks shell text found inside a word or a heredoc.
-    pub(super) fn nested(&mut self, text: &str, row: usize) {
-        let outer = (self.shared.folder.clone(), self.shared.known);
-        self.shared.depth += 1;
-        self.shared.read(text, self.first_row + row, None);
-        self.shared.depth -= 1;
-        (self.shared.folder, self.shared.known) = outer;
-    }
-
     /// Statements separated by `;`, `&` or new lines.
-    fn sequence(&mut self, nodes: &[Node<'t>], mut input: Option<String>) -> Flow {
+    fn sequence(&mut self, list: &'t [Statement], mut input: Option<String>) -> Flow {
         let mut certain = self.shared.known;
         let mut whole = Flow {
             output: Some(String::new()),
             exits: false,
         };
-        for (index, &node) in nodes.iter().enumerate() {
-            if !node.is_named() || node.kind() == "comment" {
-                continue;
-            }
+        for statement in list {
             self.shared.known = certain;
-            let (flow, guarded) = self.and_or(node, input.take());
-            if nodes.get(index + 1).is_some_and(|next| next.kind() == "&") {
+            let (flow, guarded) = self.and_or(&statement.stages, input.take());
+            if statement.is_in_background {
                 self.shared.known = certain;
             } else if guarded {
                 certain = self.shared.known;
@@ -107,18 +76,13 @@ impl<'t, 's> Walker<'t, 's> {
         whole
     }
 
-    pub(super) fn statement(&mut self, node: Node<'t>, input: Option<String>) -> Flow {
-        self.and_or(node, input).0
-    }
-
     /// Also says whether the shell goes on only if the statement succeeded.
-    fn and_or(&mut self, node: Node<'t>, mut input: Option<String>) -> (Flow, bool) {
+    fn and_or(&mut self, stages: &'t [Stage], mut input: Option<String>) -> (Flow, bool) {
         if self.shared.exhausted() {
             return (Flow::default(), false);
         }
         self.shared.depth += 1;
         let start = self.shared.known;
-        let stages = chain::stages(node);
         let (mut flow, mut guarded) = (Flow::default(), false);
         for (index, pipeline) in stages
             .chunk_by(|_, next| next.joint == Joint::Pipe)
@@ -146,7 +110,7 @@ impl<'t, 's> Walker<'t, 's> {
         (flow, guarded)
     }
 
-    fn pipeline(&mut self, stages: &[Stage<'t>], input: Option<String>) -> Flow {
+    pub(super) fn pipeline(&mut self, stages: &'t [Stage], input: Option<String>) -> Flow {
         let start = self.shared.known;
         let mut flow = Flow {
             output: input,
@@ -161,101 +125,62 @@ impl<'t, 's> Walker<'t, 's> {
             flow = self.stage(stage, flow.output, first);
             self.shared.script.pipe(first..next);
         }
+        if stages[0].is_negated {
+            self.shared.known = start;
+        }
         flow
     }
 
-    pub(super) fn compound(&mut self, node: Node<'t>, input: Option<String>) -> Flow {
+    pub(super) fn compound(&mut self, body: &'t Body, input: Option<String>) -> Flow {
         let start = self.shared.known;
-        let parts = children(node);
-        match node.kind() {
-            "compound_statement" if !self.source(node).starts_with("((") => {
-                return self.sequence(&parts, input);
-            }
-            "subshell" => {
+        match body {
+            Body::Group(list) => return self.sequence(list, input),
+            Body::Subshell(list) => {
                 let outer = (self.shared.folder.clone(), self.exits_on_error);
-                let output = self.sequence(&parts, input).output;
+                let output = self.sequence(list, input).output;
                 (self.shared.folder, self.exits_on_error) = outer;
                 return Flow {
                     output,
                     exits: false,
                 };
             }
-            "variable_assignment" => self.assign(node),
-            "variable_assignments" | "declaration_command" => {
-                for part in parts {
-                    match part.kind() {
-                        "variable_assignment" => {
-                            self.assign(part);
-                            if self.source(node).starts_with("export")
-                                && self.shared.exported.len() < 64
-                            {
-                                let setting = crate::sys::words::head(self.source(part));
-                                self.shared.exported.push(setting.replace(['"', '\''], ""));
-                            }
-                        }
-                        _ => drop(self.word(part)),
-                    }
+            Body::Function(name, body) => self.functions.push((name, body)),
+            Body::Arms(arms) => {
+                for (condition, body) in arms {
+                    self.shared.known = start;
+                    self.sequence(condition, None);
+                    self.sequence(body, None);
                 }
             }
-            "function_definition" => {
-                let name = node
-                    .child_by_field_name("name")
-                    .map(|name| self.source(name));
-                self.functions
-                    .extend(name.zip(node.child_by_field_name("body")));
+            Body::For(each) => self.for_loop(each),
+            Body::Test(words) | Body::Simple(words) => {
+                words.iter().for_each(|word| drop(self.word(word)))
             }
-            "if_statement" | "elif_clause" | "while_statement" => {
-                let body = parts
-                    .iter()
-                    .position(|part| matches!(part.kind(), "then" | "do_group"));
-                let (condition, rest) = parts.split_at(body.unwrap_or(0));
-                let is_other = |part: &Node| part.kind().ends_with("_clause");
-                let (body, others) =
-                    rest.split_at(rest.iter().take_while(|p| !is_other(p)).count());
-                self.sequence(condition, None);
-                self.sequence(body, None);
-                self.shared.known = start;
-                self.sequence(others, None);
-            }
-            "for_statement" => self.for_loop(node),
-            "negated_command"
-            | "do_group"
-            | "else_clause"
-            | "case_statement"
-            | "case_item"
-            | "c_style_for_statement" => drop(self.sequence(&parts, None)),
-            "command_substitution" => drop(self.subshell(node)),
-            _ => self.substitutions(node),
         }
         self.shared.known = start;
         Flow::default()
     }
 
     /// Walks the body once for each of a few literal values, or once with the variable unknown.
-    fn for_loop(&mut self, node: Node<'t>) {
-        let field = |name| node.child_by_field_name(name);
-        let (Some(variable), Some(body)) = (field("variable"), field("body")) else {
-            return;
-        };
-        let written: Vec<Node> = node
-            .children_by_field_name("value", &mut node.walk())
-            .collect();
-        let values: Vec<Word> = written
-            .into_iter()
+    fn for_loop(&mut self, each: &'t Loop) {
+        let values: Vec<Word> = each
+            .values
+            .iter()
             .flat_map(|value| self.words(value))
             .collect();
-        let name = self.source(variable);
         let is_literal = (1..=MAX_LOOP_VALUES).contains(&values.len())
             && values.iter().all(|value| !value.unknown);
-        self.variables.remove(name);
+        self.variables.remove(&each.variable);
         if !is_literal {
-            self.statement(body, None);
+            self.sequence(&each.body, None);
             return;
         }
+        let start = self.shared.known;
         for value in values {
-            self.shared.work += body.byte_range().len().max(256);
-            self.variables.insert(name.to_owned(), value.text);
-            self.statement(body, None);
+            self.shared.work += each.bytes.max(256);
+            self.shared.known = start;
+            self.variables.insert(each.variable.clone(), value.text);
+            self.sequence(&each.body, None);
         }
     }
 }

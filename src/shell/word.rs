@@ -1,8 +1,6 @@
-//! Shell words: quoting, escapes, braces and the variables that the line itself sets.
+//! The values of shell words: braces, substitutions and the variables that the line itself sets.
 
-use tree_sitter::Node;
-
-use super::chain::children;
+use super::syntax::{Expansion, Part};
 use super::walk::Walker;
 
 /// Longer values are treated as unknown, so that `a=$a$a` cannot grow without bound.
@@ -34,143 +32,84 @@ impl Word {
 
 impl<'t> Walker<'t, '_> {
     /// The arguments that one written word becomes.
-    pub(super) fn words(&mut self, node: Node<'t>) -> Vec<Word> {
-        let word = self.word(node);
-        match node.kind() {
-            "simple_expansion" | "expansion" | "command_substitution" if !word.unknown => {
+    pub(super) fn words(&mut self, written: &'t [Part]) -> Vec<Word> {
+        let word = self.word(written);
+        match written {
+            [Part::Expansion(..)] if !word.unknown => {
                 word.text.split_whitespace().map(Word::known).collect()
             }
-            "concatenation" if !self.source(node).contains(['"', '\'', '$']) => {
-                expand_braces(&word.text)
-                    .into_iter()
-                    .map(Word::known)
-                    .collect()
-            }
+            [Part::Bare(text)] => expand_braces(text).into_iter().map(Word::known).collect(),
             _ => vec![word],
         }
     }
 
     /// The value of a word, walking the commands that it substitutes.
-    pub(super) fn word(&mut self, node: Node<'t>) -> Word {
-        let source = self.source(node);
-        let unknown = || Word {
-            text: shortened(source),
-            unknown: true,
-        };
-        match node.kind() {
-            "word" => Word::known(unescape(source, |_| true)),
-            "raw_string" => Word::known(inside(source, 1)),
-            "ansi_c_string" => Word::known(super::output::interpret_escapes(inside(source, 2))),
-            "string" => self.quoted(node),
-            "concatenation" | "command_name" | "translated_string" => {
-                let mut word = Word::default();
-                for part in children(node) {
-                    word.push(&self.word(part));
-                }
-                word
-            }
-            "simple_expansion" | "expansion" => {
-                let name = source.trim_start_matches(['$', '{']).trim_end_matches('}');
-                let value = self.variables.get(name).cloned();
-                value.map(Word::known).unwrap_or_else(|| {
-                    self.substitutions(node);
-                    unknown()
-                })
-            }
-            "command_substitution" => match self.subshell(node).output {
-                Some(output) => Word::known(output.trim_end_matches('\n')),
-                None => unknown(),
-            },
-            "process_substitution" => {
-                self.subshell(node);
-                unknown()
-            }
-            _ if node.named_child_count() == 0 => Word::known(source),
-            _ => {
-                self.substitutions(node);
-                unknown()
-            }
-        }
-    }
-
-    /// A word in double quotes.
-    fn quoted(&mut self, node: Node<'t>) -> Word {
+    pub(super) fn word(&mut self, written: &'t [Part]) -> Word {
         let mut word = Word::default();
-        let mut from = node.start_byte() + 1;
-        let text = self.text;
-        let plain = |range| {
-            Word::known(unescape(text.get(range).unwrap_or(""), |next| {
-                "$`\"\\".contains(next)
-            }))
-        };
-        for part in children(node) {
-            if part.kind().ends_with("expansion") || part.kind() == "command_substitution" {
-                // The grammar counts blanks before an expansion as part of it.
-                let start = part.end_byte() - self.source(part).len();
-                word.push(&plain(from..start));
-                word.push(&self.word(part));
-                from = part.end_byte();
+        for part in written {
+            match part {
+                Part::Bare(text) | Part::Literal(text) => word.text.push_str(text),
+                Part::Quotes(inner) => word.push(&self.word(inner)),
+                Part::Expansion(text, expansion) => {
+                    let value = self
+                        .value(text, expansion)
+                        .filter(|_| !self.shared.exhausted());
+                    self.shared.work += value.as_ref().map_or(0, String::len);
+                    word.unknown |= value.is_none();
+                    word.text.push_str(value.as_ref().unwrap_or(text));
+                }
             }
         }
-        word.push(&plain(from..node.end_byte().saturating_sub(1)));
         word
     }
 
-    pub(super) fn assign(&mut self, assignment: Node<'t>) {
-        let Some(name) = assignment.child_by_field_name("name") else {
+    fn value(&mut self, text: &str, expansion: &'t Expansion) -> Option<String> {
+        match expansion {
+            Expansion::Variable => match text.trim_matches(['$', '{', '}']) {
+                name if self.variables.contains_key(name) => {
+                    return self.variables.get(name).cloned();
+                }
+                "PWD" => return self.shared.working_folder(),
+                // These are resolved where the project is known.
+                "HOME" | "CLAUDE_PROJECT_DIR" => return Some(text.to_owned()),
+                _ => {}
+            },
+            Expansion::Output(list) => {
+                return Some(
+                    self.substitution(list)
+                        .output?
+                        .trim_end_matches('\n')
+                        .to_owned(),
+                );
+            }
+            Expansion::Pipe(list) => drop(self.substitution(list)),
+            Expansion::Other(inner) => drop(self.word(inner)),
+        }
+        None
+    }
+
+    /// `setting` is `NAME=value`.
+    pub(super) fn assign(&mut self, setting: &Word) {
+        let Some((name, value)) = setting.text.split_once('=') else {
             return;
         };
-        let value = assignment
-            .child_by_field_name("value")
-            .map(|value| self.word(value));
-        let (name, value) = (self.source(name), value.unwrap_or_default());
-        let appends = self.source(assignment)[name.len()..].starts_with('+');
-        if value.unknown || appends || value.text.len() > MAX_VALUE_BYTES {
-            self.variables.remove(name);
+        let is_plain = !name.ends_with(['+', ']']) && !value.starts_with('(');
+        if is_plain && !setting.unknown && value.len() <= MAX_VALUE_BYTES {
+            self.variables.insert(name.to_owned(), value.to_owned());
         } else {
-            self.variables.insert(name.to_owned(), value.text);
-        }
-    }
-
-    /// Walks the commands substituted anywhere under a node that runs nothing itself.
-    pub(super) fn substitutions(&mut self, node: Node<'t>) {
-        let mut pending = children(node);
-        pending.reverse();
-        while let Some(node) = pending.pop() {
-            match node.kind() {
-                "command_substitution" | "process_substitution" => drop(self.subshell(node)),
-                _ => pending.extend(children(node).into_iter().rev()),
-            }
+            self.variables
+                .remove(name.split(['+', '[']).next().unwrap_or(name));
         }
     }
 }
 
-/// Keeps nested substitutions from being copied whole at every level.
-fn shortened(source: &str) -> String {
-    source.chars().take(MAX_VALUE_BYTES).collect()
-}
-
-fn inside(quoted: &str, opening: usize) -> &str {
-    quoted
-        .get(opening..quoted.len().saturating_sub(1))
-        .unwrap_or("")
-}
-
-fn unescape(text: &str, escapable: impl Fn(char) -> bool) -> String {
-    let mut plain = String::with_capacity(text.len());
-    let mut characters = text.chars();
-    while let Some(character) = characters.next() {
-        if character != '\\' {
-            plain.push(character);
-            continue;
-        }
-        match characters.next() {
-            Some('\n') => {}
-            Some(next) if escapable(next) => plain.push(next),
-            next => plain.extend(std::iter::once('\\').chain(next)),
-        }
-    }
-    plain
+/// Whether the word has the form `NAME=`, `NAME+=` or `NAME[`.
+pub fn is_assignment(written: &[Part]) -> bool {
+    let Some(Part::Bare(text)) = written.first() else {
+        return false;
+    };
+    let rest = text.trim_start_matches(|sign: char| sign.is_ascii_alphanumeric() || sign == '_');
+    rest.len() < text.len() && (rest.starts_with(['=', '[']) || rest.starts_with("+="))
 }
 
 /// `src/{a,b}.ts` is two words. Only the first, unnested pair of braces is expanded.

@@ -1,91 +1,79 @@
 //! Commands that start other commands: `sudo`, `xargs`, `sh -c`, `npx`, `uv run` and their like.
 
+use self::Start::{After, Behind, Joined, Value};
+use super::find::FOUND;
 use super::{Command, Word, family};
-use crate::sys::words::listed;
+use crate::sys::words::{head, listed};
 
 pub enum Inner {
     Words(Vec<Word>),
     Script(String),
 }
 
-/// The words that name a wrapper, its options that take a value, and how many operands precede the command.
-const WRAPPERS: &[(&str, &str, usize)] = &[
-    (
-        "sudo",
-        "-u -g -h -p -C -D -R -T -U --user --group --chdir",
-        0,
-    ),
-    ("doas", "-u -C", 0),
-    ("env", "-u -C --unset --chdir", 0),
-    ("command", "", 0),
-    ("builtin", "", 0),
-    ("exec", "-a", 0),
-    ("time", "-f -o --format --output", 0),
-    ("nohup", "", 0),
-    ("setsid", "", 0),
-    ("chronic", "", 0),
-    ("unbuffer", "", 0),
-    ("busybox", "", 0),
-    ("caffeinate", "-t -w", 0),
-    ("nice", "-n --adjustment", 0),
-    ("ionice", "-c -n --class", 0),
-    ("stdbuf", "-i -o -e", 0),
-    ("strace", "-e -o -p -s", 0),
-    ("xvfb-run", "-n -s -e -f", 0),
-    ("timeout", "-k -s --kill-after --signal", 1),
-    ("gtimeout", "-k -s --kill-after --signal", 1),
-    ("flock", "-w -E --timeout", 1),
-    ("taskset", "", 1),
-    (
-        "xargs",
-        "-I -n -P -L -d -E -s -a --max-args --max-procs --delimiter --arg-file",
-        0,
-    ),
-    ("parallel", "-j -n -N --jobs", 0),
-    ("cross-env", "", 0),
-    ("dotenv", "-e -c -v -f", 0),
-    ("corepack", "", 0),
-    ("rtk proxy", "", 0),
-    ("rtk", "", 0),
-    ("devbox run", "", 0),
-    ("xcrun", "--sdk -sdk --toolchain", 0),
-    ("fvm", "", 0),
-    ("npx", "-p --package -w --workspace", 0),
-    ("pnpx", "--package", 0),
-    ("bunx", "-p --package", 0),
-    ("uvx", "--from --with -p --python", 0),
-    ("npm exec", "-p --package -w --workspace", 0),
-    ("npm x", "-p --package -w --workspace", 0),
-    ("pnpm exec", "", 0),
-    ("pnpm dlx", "--package", 0),
-    ("yarn exec", "", 0),
-    ("yarn dlx", "-p --package", 0),
-    ("yarn workspace", "", 1),
-    ("bun x", "-p --package", 0),
-    (
-        "uv run",
-        "--with -p --python --project --directory --package --extra --group --env-file",
-        0,
-    ),
-    ("uv tool run", "--from --with -p --python", 0),
-    ("pipx run", "--spec --python", 0),
-    ("poetry run", "", 0),
-    ("pipenv run", "", 0),
-    ("pdm run", "", 0),
-    ("hatch run", "", 0),
-    ("conda run", "-n -p --name --prefix", 0),
-    ("bundle exec", "", 0),
-    ("composer exec", "", 0),
-    ("rustup run", "", 1),
-    ("direnv exec", "", 1),
-    ("asdf exec", "", 0),
-    ("rbenv exec", "", 0),
-    ("pyenv exec", "", 0),
-    ("nvm exec", "", 1),
-    ("fnm exec", "--using", 0),
-    ("volta run", "--node --npm --yarn", 0),
-    ("pixi run", "-e --environment", 0),
-    ("git bisect run", "", 0),
+/// Where a wrapper's command is among its words.
+#[derive(Clone, Copy)]
+enum Start {
+    /// It follows the options and this many operands.
+    After(usize),
+    /// It follows one of these words.
+    Behind(&'static str),
+    /// It is shell text: the value of one of these options.
+    Value(&'static str),
+    /// It is shell text: all that follows the options.
+    Joined,
+}
+
+/// Each row has wrappers with commas between, where their command is, and their options that take
+/// a value. The first row that finds a command counts.
+#[rustfmt::skip]
+const WRAPPERS: &[(&str, Start, &str)] = &[
+    // The shell's own, and the system's.
+    ("eval, git submodule foreach", Joined, ""),
+    ("watch", Joined, "-n --interval"),
+    ("su, runuser, script, flock, sg", Value("-c -qc -qec --command"), ""),
+    ("env", Value("-S"), ""),
+    ("env", After(0), "-u -C --unset --chdir"),
+    ("sudo, doas", After(0), "-u -g -h -p -C -D -R -T -U --user --group --chdir"),
+    ("command, builtin, coproc, source, ., noglob, nohup, setsid, busybox", After(0), ""),
+    ("chronic, unbuffer, winpty, arch, valgrind, proxychains, torsocks", After(0), ""),
+    ("exec", After(0), "-a"),
+    ("time", After(0), "-f -o --format --output"),
+    ("caffeinate", After(0), "-t -w"),
+    ("nice, ionice", After(0), "-c -n --adjustment --class"),
+    ("stdbuf", After(0), "-i -o -e"),
+    ("strace, ltrace", After(0), "-e -o -p -s"),
+    ("xvfb-run", After(0), "-n -s -e -f"),
+    ("timeout, gtimeout", After(1), "-k -s --kill-after --signal"),
+    ("flock, taskset, chrt", After(1), "-w -E --timeout"),
+    ("xargs", After(0), "-I -n -P -L -d -E -s -a --max-args --max-procs --delimiter --arg-file"),
+    ("parallel", After(0), "-j -n -N --jobs"),
+    ("git rebase", Value("-x --exec"), ""),
+    ("git bisect run", After(0), ""),
+    // Filters of output.
+    ("rtk proxy, rtk err, rtk test, rtk summary, rtk", After(0), ""),
+    // Environments and secrets.
+    ("nix develop, nix shell", Behind("-c --command"), ""),
+    ("nix-shell", Value("--run --command"), ""),
+    ("mise exec, mise x", Value("-c --command"), ""),
+    ("mise exec, mise x, aws-vault exec, flox activate, guix shell", Behind("--"), ""),
+    ("op run, doppler run, infisical run, dotenvx run, chamber exec", Behind("--"), ""),
+    ("devbox run, devenv shell, dotenv run, dotenv, cross-env", After(0), "-e -c -v -f"),
+    ("direnv exec, rustup run, nvm exec", After(1), ""),
+    ("asdf exec, rbenv exec, pyenv exec, opam exec, corepack, fvm", After(0), ""),
+    ("fnm exec, volta run", After(0), "--using --node --npm --yarn"),
+    ("conda run, mamba run, micromamba run", After(0), "-n -p --name --prefix"),
+    ("pixi run", After(0), "-e --environment"),
+    ("xcrun", After(0), "--sdk -sdk --toolchain"),
+    // Package runners.
+    ("npx, npm exec, npm x", Value("--call"), ""),
+    ("npx, npm exec, npm x", After(0), "-p --package -w --workspace"),
+    ("pnpx, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bunx, bun x", After(0), "-p --package"),
+    ("yarn workspace", After(1), ""),
+    ("uvx, uv tool run, pipx run", After(0), "--from --with -p --python --spec"),
+    ("uv run", After(0), "--with -p --python --project --directory --package --extra --group --env-file"),
+    ("poetry run, pipenv run, pdm run, hatch run, rye run", After(0), ""),
+    ("bundle exec, composer exec, go tool", After(0), ""),
+    ("php", After(0), "-d -r"),
 ];
 
 const SHELLS: &str = "sh bash zsh dash ksh ash";
@@ -99,90 +87,73 @@ const PACKAGE_MANAGER_VERBS: &str = "add audit bin build cache ci config create 
 pub fn inner(command: &Command) -> Vec<Inner> {
     let program = family(command.program());
     let rest = &command.words[1..];
-    let script = |text: &str| vec![Inner::Script(text.to_owned())];
-    let value_of = |flags: &str| {
-        let at = rest.iter().position(|word| listed(flags, &word.text))?;
-        rest.get(at + 1).map(|word| word.text.as_str())
-    };
+    let first = rest.first().map_or("", |word| &word.text);
     match program {
         _ if listed(SHELLS, program) => shell(rest, command.input.as_deref()),
-        "eval" => script(&joined(rest)),
-        "watch" => script(&joined(after_options(rest, "-n --interval"))),
-        "trap" if rest.len() > 1 => script(&rest[0].text),
-        "su" | "runuser" | "script" | "nix-shell" => value_of("-c -qc -qec --command --run")
-            .map(script)
-            .unwrap_or_default(),
-        "flock" if rest.get(1).is_some_and(|word| word.text == "-c") => script(&joined(&rest[2..])),
-        "env" if rest.first().is_some_and(|word| word.text == "-S") => script(&joined(&rest[1..])),
-        "command" if rest.first().is_some_and(|word| listed("-v -V", &word.text)) => Vec::new(),
-        "source" | "." | "php" => words(after_options(rest, "-d -r")),
-        "nix" => words(
-            rest.splitn(2, |word| listed("-c --command", &word.text))
-                .nth(1)
-                .unwrap_or_default(),
-        ),
+        "trap" if rest.len() > 1 => vec![Inner::Script(first.to_owned())],
+        "command" if listed("-v -V", first) => Vec::new(),
         "find" => find(rest),
         "python" => python(rest),
-        "mise" | "op" | "aws-vault" | "doppler" => words(
-            rest.splitn(2, |word| word.text == "--")
-                .nth(1)
-                .unwrap_or_default(),
-        ),
-        "git" => match command.arguments().leading().as_slice() {
-            ["rebase", ..] => value_of("-x --exec").map(script).unwrap_or_default(),
-            ["submodule", "foreach", ..] => {
-                let tail = rest.splitn(2, |word| word.text == "foreach").nth(1);
-                script(&joined(after_options(tail.unwrap_or_default(), "")))
-            }
-            _ => wrapped(command, program),
-        },
-        _ => wrapped(command, program),
+        _ => (wrapped(command, program).or_else(|| package_script(command))).unwrap_or_default(),
     }
 }
 
 /// The `NAME=value` words that a wrapper such as `env` hands to its command.
 pub fn settings(command: &Command) -> impl Iterator<Item = String> {
-    let is_setter = listed("env cross-env sudo", command.program());
+    let is_setter = listed("env cross-env sudo time", command.program());
     let words = command.words[1..].iter().filter(move |_| is_setter);
     words
         .filter(|word| word.text.contains('=') && !word.text.starts_with('-'))
         .map(|word| word.text.clone())
 }
 
-fn wrapped(command: &Command, program: &str) -> Vec<Inner> {
-    let rest = &command.words[1..];
-    for (name, valued, operands) in WRAPPERS {
-        let mut name = name.split(' ');
-        if name.next() != Some(program) {
-            continue;
-        }
-        let subcommands: Vec<&str> = name.collect();
-        let start = match subcommands.is_empty() {
-            true => Some(0),
-            false => command.arguments().position_after(&subcommands),
+fn wrapped(command: &Command, program: &str) -> Option<Vec<Inner>> {
+    let script = |text| vec![Inner::Script(text)];
+    let mut rows = WRAPPERS
+        .iter()
+        .filter(|(names, ..)| names.contains(program));
+    rows.find_map(|&(names, start, valued)| {
+        let rest = names
+            .split(", ")
+            .find_map(|name| after_name(command, name))?;
+        let behind = |marks| {
+            let mark = rest.iter().position(|word| listed(marks, &word.text))?;
+            Some(&rest[mark + 1..])
         };
-        if let Some(start) = start {
-            let tail = after_options(&rest[start..], valued)
-                .get(*operands..)
-                .unwrap_or_default();
-            let tail = after_options(tail, "");
-            return match program {
-                "yarn" if subcommands == ["workspace"] => {
-                    words(&[&command.words[..1], tail].concat())
+        Some(match start {
+            Behind(marks) => words(behind(marks)?),
+            Value(options) => script(behind(options)?.first()?.text.clone()),
+            Joined => script(Command::new(after_options(rest, valued).to_vec()).text()),
+            After(operands) => {
+                let tail = after_options(after_options(rest, valued).get(operands..)?, "");
+                match program {
+                    "yarn" if operands > 0 => words(&[&command.words[..1], tail].concat()),
+                    "xargs" if !tail.is_empty() => words(&with_input(tail, command)),
+                    _ => words(tail),
                 }
-                "xargs" => words(&with_input(tail, command.input.as_deref())),
-                _ => words(tail),
-            };
-        }
+            }
+        })
+    })
+}
+
+/// The command's words after `name`, a program with its subcommands, if it starts with that.
+fn after_name<'c>(command: &'c Command, name: &str) -> Option<&'c [Word]> {
+    let mut name = name.split(' ');
+    if name.next() != Some(family(command.program())) {
+        return None;
     }
-    if listed("pnpm yarn bun", program) {
-        let arguments = command.arguments();
-        let first = arguments.operands.first();
-        if let Some(first) = first.filter(|first| !listed(PACKAGE_MANAGER_VERBS, first.text)) {
-            return words(&rest[first.index..]);
-        }
-    }
-    Vec::new()
+    let start = match name.collect::<Vec<_>>()[..] {
+        [] => 0,
+        ref subcommands => command.arguments().position_after(subcommands)?,
+    };
+    Some(&command.words[1 + start..])
+}
+
+/// The `tsc` of `pnpm tsc`.
+fn package_script(command: &Command) -> Option<Vec<Inner>> {
+    let given = listed("pnpm yarn bun", family(command.program())).then(|| command.arguments())?;
+    let first = given.operands.first()?;
+    (!listed(PACKAGE_MANAGER_VERBS, first.text)).then(|| words(&command.words[1 + first.index..]))
 }
 
 fn words(words: &[Word]) -> Vec<Inner> {
@@ -199,24 +170,27 @@ fn words(words: &[Word]) -> Vec<Inner> {
     )]
 }
 
-fn with_input(command: &[Word], input: Option<&str>) -> Vec<Word> {
-    let extra = input
-        .filter(|_| !command.is_empty())
-        .unwrap_or("")
-        .split_whitespace();
-    command
-        .iter()
-        .cloned()
-        .chain(extra.map(Word::known))
-        .collect()
-}
-
-fn joined(words: &[Word]) -> String {
-    words
-        .iter()
-        .map(|word| word.text.as_str())
-        .collect::<Vec<_>>()
-        .join(" ")
+/// What `xargs` starts. Where its input is not known, `{}` stands for that, as it does in `find`.
+fn with_input(started: &[Word], xargs: &Command) -> Vec<Word> {
+    let input = xargs.input.as_deref().unwrap_or(FOUND);
+    let mut options = xargs.words.iter().map(|word| word.text.as_str());
+    let mark = match options.find_map(|word| word.strip_prefix("-I")) {
+        Some("") => options.next(),
+        attached => attached,
+    };
+    match mark.filter(|mark| !mark.is_empty()) {
+        Some(mark) => {
+            let item = head(input.lines().next().unwrap_or(""));
+            let filled = |word: &Word| Word {
+                text: word.text.replacen(mark, item, 4),
+                ..*word
+            };
+            started.iter().map(filled).collect()
+        }
+        None => (started.iter().cloned())
+            .chain(input.split_whitespace().map(Word::known))
+            .collect(),
+    }
 }
 
 /// Skips options, their values and `NAME=value` words.

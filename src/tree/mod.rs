@@ -14,8 +14,8 @@ use crate::sys::words::listed;
 use crate::sys::{paths, text};
 use crate::tree::ignored::Ignored;
 use crate::tree::path_set::PathSet;
-use crate::tree::walk::{Kind, Walk};
-pub use crate::tree::walk::{all_files, files_under};
+use crate::tree::walk::Kind;
+pub use crate::tree::walk::{Walk, all_files, files_under};
 
 /// Past this many files and folders, the audit does not judge what is absent.
 pub const MAX_ENTRIES: usize = 1_000_000;

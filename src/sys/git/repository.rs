@@ -123,6 +123,12 @@ impl Repository {
         self.differ.borrow_mut().changes(&objects, old, Some(new))
     }
 
+    /// The commit that a branch, a tag or the like names.
+    pub fn resolve(&self, revision: &str) -> Option<Id> {
+        let object = self.inner.revparse_single(revision).ok()?;
+        Some(object.peel_to_commit().ok()?.id())
+    }
+
     /// The file or folder at `path` in `commit`.
     pub fn id_at(&self, commit: Id, path: &str) -> Option<Id> {
         let commit = self.inner.find_commit(commit).ok()?;

@@ -1,2 +1,4 @@
 mod facts;
+mod grammar;
 mod phrases;
+mod writes;
