@@ -148,6 +148,12 @@ fn rejected_options_are_read_from_each_usual_form_and_never_include_the_choice()
         let record = adr::read("a.md".as_ref(), &nygard("Job queue", "Accepted", section)).unwrap();
         assert_eq!(record.decision.rejected, rejected, "{section}");
     }
+    let numbered = MADR.replace(": \"Zustand\", because", " `(2)`. Also,");
+    let numbered = adr::read("a.md".as_ref(), &numbered).unwrap().decision;
+    assert_eq!(
+        (numbered.title.as_str(), numbered.rejected.len()),
+        ("Client state: Zustand", 2)
+    );
     let mixed = MADR.replace("\"Zustand\",", "a mix of \"Zustand\" and \"MobX\",");
     assert_eq!(
         adr::read("a.md".as_ref(), &mixed)
@@ -268,6 +274,7 @@ fn a_status_is_read_in_the_forms_that_people_write() {
             proposed,
         ),
         ("**Status**\n\nProposed", proposed),
+        ("**Status** Proposed", proposed),
         ("## Status: Rejected", None),
         ("## Status\n\n- [ ] Proposed\n- [x] Accepted", active),
         ("## Status\n\n✅ ACCEPTED — 2026-04-24.", active),
@@ -459,6 +466,10 @@ fn samples_are_passed_over_and_whatever_is_not_in_effect_is_named() {
         ),
         ("docs/adr/0002-b.md", &nygard("Retries", "Parked", "")),
         (
+            "wiki/Decision-Record/2.md",
+            &nygard("Retries", "Parked", ""),
+        ),
+        (
             "core/integration-tests/one/docs/adr/0001-a.md",
             &nygard("Sample", "Accepted", ""),
         ),
@@ -473,6 +484,7 @@ fn samples_are_passed_over_and_whatever_is_not_in_effect_is_named() {
         "docs/adr/0002-b.md is \"Parked\"",
         "core/integration-tests/one/docs/adr (1 record",
         "web/adr/0001-jono.md",
+        "2.md (it repeats docs/adr/0002-b.md)",
     ] {
         assert!(said.contains(part), "{part}: {said}");
     }

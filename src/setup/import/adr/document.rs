@@ -83,6 +83,15 @@ impl<'a> Document<'a> {
         let header = &self.passages()[..self.passages().len().min(HEADER_PASSAGES)];
         for (place, passage) in header.iter().enumerate().filter(|(_, own)| !own.is_code()) {
             if passage.kind != Kind::Row {
+                // "**Status** Proposed"
+                let bold = passage
+                    .bold_start
+                    .as_ref()
+                    .filter(|own| names.has(&label(own)) && !own.ends_with(':'));
+                let rest =
+                    bold.and_then(|own| passage.text.lines().next()?.strip_prefix(own.as_str()));
+                values
+                    .extend(rest.map(|own| one_line(own.trim_start_matches([':', ' ', '-', '—']))));
                 values.extend(
                     passage
                         .text

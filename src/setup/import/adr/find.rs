@@ -9,7 +9,7 @@ use crate::sys::words::{self, listed, singular};
 use crate::tree;
 
 /// How the names of folders of records end, without their punctuation.
-const FOLDERS: &str = "decisions decisionrecords decisionlog";
+const FOLDERS: &str = "decisions decisionrecord decisionrecords decisionlog decisionlogs";
 const SAMPLES: &str = "test fixture testdata e2e example sample demo template vendor snapshot";
 
 /// The documents among `files`, by the folder of records that each is in. A file that is named as a

@@ -27,7 +27,7 @@ pub const SUPERSEDED_BY: Labels =
 pub const LINKS: Labels =
     Labels("links|related|related decisions|related adrs|references|more information");
 pub const DECISION: Labels = Labels(
-    "decision outcome|decision|decisions|the decision|outcome|proposal|what|decisão|decisión|décision|decisione|\
+    "decision outcome|decision|decisions|the decision|preferred option|outcome|proposal|what|decisão|decisión|décision|decisione|\
      entscheidung|beslissing|решение|決定|決定事項|决策|决定|결정",
 );
 pub const RATIONALE: Labels = Labels(

@@ -23,7 +23,15 @@ use crate::store::{Decision, Status};
 /// Adds the records of each collection, and links the superseded ones.
 pub fn import(writer: &mut Writer<'_>, collections: Vec<Vec<Record>>) -> Result<()> {
     let (mut records, mut successions) = (Vec::new(), Vec::new());
-    for collection in collections {
+    for mut collection in collections {
+        // A guide or a wiki may hold the records again.
+        collection.retain(|own| {
+            let mut earlier = records.iter();
+            let original = earlier.find(|other: &&Record| other.decision == own.decision);
+            let note =
+                original.map(|other| format!("it repeats {}", writer.project.display(&other.file)));
+            note.map(|note| writer.skip(&own.file, note)).is_none()
+        });
         let start = records.len();
         let pairs = links::successions(&collection).into_iter();
         successions.extend(pairs.map(|(old, new)| (start + old, start + new)));

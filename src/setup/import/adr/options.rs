@@ -27,7 +27,7 @@ static CHOSEN: Lazy<Option<Regex>> = Lazy::new(|| {
     Regex::new(&format!("(?i)^{lead}({option})(?:{reason})?$")).ok()
 });
 static NUMBERED: Lazy<Option<Regex>> = Lazy::new(|| {
-    Regex::new(r"^(?:(?i:option|alternative|alt|approach|solution) #?([0-9]{1,2}|[A-Za-z])\b|\(?([0-9]{1,2}|[A-Z])[.):](?: |$))[\s.:)—–-]*").ok()
+    Regex::new(r"^(?:(?i:option|alternative|alt|approach|solution) #?([0-9]{1,2}|[A-Za-z])\b|\(?([0-9]{1,2}|[A-Z])[.):]\.?(?: |$))[\s.:)—–-]*").ok()
 });
 static MARKED: Lazy<Option<Regex>> = Lazy::new(|| {
     Regex::new(
@@ -47,9 +47,13 @@ impl Choice {
         let line = passage.plain();
         let parts = CHOSEN.as_ref()?.captures(&line)?;
         let part = |index| parts.get(index).map_or("", |part| part.as_str());
-        let option = part(1).trim_end_matches([',', '.', ' ']);
+        // "(3). Reasons follow" is an option's number, and then another sentence.
+        let option = match without_number(part(1)) {
+            (Some(number), _) if part(1).starts_with('(') => format!("Option {number}"),
+            _ => part(1).trim_end_matches([',', '.', ' ']).to_owned(),
+        };
         (!option.is_empty()).then(|| Self {
-            option: unquoted(option).trim_end_matches(',').to_owned(),
+            option: unquoted(&option).trim_end_matches(',').to_owned(),
             because: part(2).to_owned(),
         })
     }
@@ -90,7 +94,15 @@ pub fn listed_in(section: &[Passage]) -> Vec<Considered> {
     ];
     let passages = forms.into_iter().find(|passages| !passages.is_empty());
     let passages = passages.into_iter().flatten().take(MAX_OPTIONS);
-    passages.filter_map(considered).collect()
+    let numbered = |(passage, place): (&Passage, usize)| {
+        let mut option = considered(passage)?;
+        // The markers of a list are not in its text.
+        option.number = option
+            .number
+            .or(passage.is_top_item().then(|| place.to_string()));
+        Some(option)
+    };
+    passages.zip(1..).filter_map(numbered).collect()
 }
 
 fn considered(passage: &Passage) -> Option<Considered> {

@@ -173,7 +173,14 @@ fn subject(title: &str, name: &str) -> Option<String> {
                 .trim_end_matches(" template")
                 .ends_with("decision record")
     };
-    let named = || Some(unnumbered(name).replace(['-', '_'], " "));
+    let named = || {
+        Some(
+            unnumbered(
+                name.trim_start_matches(|own: char| own.is_ascii_digit() || "-_".contains(own)),
+            )
+            .replace(['-', '_'], " "),
+        )
+    };
     Some(unnumbered(&options::unquoted(title)))
         .filter(is_filled_in)
         .or_else(named)
