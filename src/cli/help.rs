@@ -19,7 +19,7 @@ const GROUPS: [(&str, &str); 9] = [
         "Measure and improve",
         "stats report decide:health decide:audit eval eval:seed suggest improve",
     ),
-    ("Share", "compact sync"),
+    ("Share", "compact handoff sync"),
     ("Run by the agent", "hook mcp"),
     (
         "Installation",

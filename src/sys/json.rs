@@ -41,20 +41,25 @@ pub fn read(path: &Path) -> Result<Option<Object>, Problem> {
 pub fn update(path: &Path, change: impl FnOnce(&mut Object) -> Result<()>) -> Result<bool> {
     files::update(path, |source| {
         let source = source.unwrap_or_default();
-        let old = parse(path, source)?;
-        let mut new = old.clone();
+        let mut new = parse(path, source)?;
         change(&mut new)?;
-        if old.is_empty() {
-            return Ok(serde_json::to_string_pretty(&new)? + "\n");
-        }
-        let tree = CstRootNode::parse(source, &ParseOptions::default())?;
-        patch_object(
-            &tree.object_value().context("not a JSON object")?,
-            &old,
-            &new,
-        );
-        Ok(tree.to_string())
+        rewritten(source, &new)
     })
+}
+
+/// `source`, an object, with only the values changed in which `new` differs.
+pub fn rewritten(source: &str, new: &Object) -> Result<String> {
+    let old = parse(Path::new(""), source)?;
+    if old.is_empty() {
+        return Ok(serde_json::to_string_pretty(new)? + "\n");
+    }
+    let tree = CstRootNode::parse(source, &ParseOptions::default())?;
+    patch_object(
+        &tree.object_value().context("not a JSON object")?,
+        &old,
+        new,
+    );
+    Ok(tree.to_string())
 }
 
 fn patch_object(node: &CstObject, old: &Object, new: &Object) {

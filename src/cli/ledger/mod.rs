@@ -40,6 +40,8 @@ pub enum Command {
     Remove(remove::Remove),
     /// Write a handoff brief: active areas, decisions, recent commits and uncommitted work
     Compact(compact::Compact),
+    /// Print the handoff brief, or save it in the store
+    Handoff(compact::Handoff),
     /// Commit and push the store, or pull it, and nothing else
     Sync(sync::Options),
     /// Serve the MCP tools on stdin and stdout
@@ -71,6 +73,7 @@ impl Command {
             Self::Supersede(command) => command.run(),
             Self::Remove(command) => command.run(),
             Self::Compact(command) => command.run(),
+            Self::Handoff(command) => command.run(),
             Self::Sync(command) => return command.run(),
             Self::Mcp => crate::mcp::serve(),
         }?;

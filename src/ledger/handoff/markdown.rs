@@ -4,7 +4,7 @@ use super::{Brief, Shown};
 use crate::sys::text::count;
 
 /// How every brief starts, which tells an old one from any other file.
-pub const TITLE: &str = "# Handoff: ";
+pub(super) const TITLE: &str = "# Handoff: ";
 
 impl Brief {
     pub fn markdown(&self) -> String {

@@ -2,13 +2,14 @@
 
 mod history;
 mod markdown;
+mod notes;
 
 use std::cmp::Reverse;
 
 use serde::Serialize;
 
 use self::history::History;
-pub use self::markdown::TITLE;
+pub use self::notes::{is_brief, renewed, with_notes};
 use crate::state::State;
 use crate::state::events::Subject;
 use crate::state::usage::Usage;
@@ -16,6 +17,8 @@ use crate::store::{Decision, Store};
 use crate::sys::text::flat;
 use crate::sys::{clock, text};
 
+/// Where `precept handoff --save` writes, in the store.
+pub const FILE: &str = "handoff.md";
 const MAX_AREAS: usize = 6;
 const MAX_DOMAINS: usize = 30;
 /// With the other limits, this keeps a brief under about 2,500 tokens.

@@ -9,8 +9,15 @@ use crate::sys::{json, paths, secrets, text};
 const USUAL_MESSAGE: &str = "Update project rules and decisions";
 
 impl Sync<'_> {
-    /// Returns the files that were committed.
-    pub fn commit(&self, message: Option<&str>) -> Result<Vec<String>> {
+    /// The changes that a commit would hold, if all of them are fit to share.
+    pub(super) fn to_commit(&self) -> Result<Vec<Change>> {
+        ensure!(
+            self.store
+                .project
+                .own_layer()
+                .is_none_or(|own| !own.is_borrowed()),
+            "this worktree has no store of its own; run `precept sync` in the main checkout"
+        );
         ensure!(
             self.store.project.own_layer().is_some(),
             "this project has no store to share; run `precept init`, or `precept sync --pull` to get the team's"
@@ -37,6 +44,12 @@ impl Sync<'_> {
                 );
             }
         }
+        Ok(changes)
+    }
+
+    /// Returns the files that were committed.
+    pub fn commit(&self, message: Option<&str>) -> Result<Vec<String>> {
+        let changes = self.to_commit()?;
         let paths = |wanted: fn(&Change) -> bool| {
             changes
                 .iter()

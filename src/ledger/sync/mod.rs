@@ -3,6 +3,8 @@
 //! This runs the `git` program, so that the user's credentials, hooks and signing all apply.
 
 mod commit;
+mod merge;
+mod plan;
 mod pull;
 mod push;
 
@@ -11,7 +13,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use self::pull::Pulled;
+pub use self::plan::Plan;
 use crate::store::{COMMANDS, DECISIONS, DOMAINS, EVALS, MANIFEST, RULES, Store};
 use crate::sys::git::Checkout;
 use crate::sys::paths;
@@ -25,13 +27,13 @@ pub struct Sync<'a> {
 }
 
 /// A branch on a remote.
-#[derive(Debug, Clone)]
-pub struct Destination {
+#[derive(Debug, Clone, PartialEq)]
+pub struct RemoteBranch {
     remote: String,
     branch: String,
 }
 
-impl std::fmt::Display for Destination {
+impl std::fmt::Display for RemoteBranch {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "{}/{}", self.remote, self.branch)
     }

@@ -1,267 +1,183 @@
-//! Taking the team's changes to the store, without taking any to other files.
+//! Taking the team's commits. They are taken whole or not at all: files brought without their
+//! commits would stand in the way of the next `git pull`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use anyhow::{Context, Result, anyhow, ensure};
 
-use anyhow::{Context, Result, bail, ensure};
-
-use super::{Destination, Sync};
+use super::{Plan, Sync, merge};
 use crate::sys::{files, paths};
 
-#[derive(Debug)]
-pub struct Pulled {
-    pub source: Destination,
-    /// The store's files that changed here.
-    pub files: Vec<String>,
-    /// Commits on the remote that this branch still lacks, because they could not be taken whole.
-    pub behind: usize,
-}
-
 impl Sync<'_> {
-    pub fn pull(&self) -> Result<Pulled> {
-        let upstream = self.branch_setting("merge");
-        let source = Destination {
-            remote: self.usual_remote()?,
-            branch: upstream
-                .as_ref()
-                .and_then(|own| own.strip_prefix("refs/heads/"))
-                .unwrap_or(&self.branch)
-                .to_owned(),
-        };
-        let branch = format!("refs/heads/{}", source.branch);
-        self.git(&[
-            "fetch",
+    /// Returns the store's files that the remote changed.
+    pub fn pull(&self, plan: &Plan) -> Result<Vec<String>> {
+        let range = format!("HEAD...{}", plan.tip);
+        let changed = self.git(&["diff", "--name-only", "-z", "--no-renames", &range])?;
+        let files = changed.split('\0').filter(|file| self.holds(file));
+        let files = Vec::from_iter(files.map(str::to_owned));
+        let edited = self.store_changes()?.into_iter().map(|change| change.path);
+        let edited = Vec::from_iter(edited.filter(|file| files.contains(file)));
+        if plan.is_diverged {
+            ensure!(
+                edited.is_empty(),
+                "the remote changed {}, and so did you, so nothing was pulled. Run `precept sync --pull --push`, which commits yours first.",
+                edited.join(", ")
+            );
+            self.join(&plan.tip)?;
+        } else {
+            self.fast_forward(&plan.tip, &edited)?;
+        }
+        Ok(files)
+    }
+
+    /// `edited` are changed on the remote, and here without a commit. They stay uncommitted.
+    fn fast_forward(&self, tip: &str, edited: &[String]) -> Result<()> {
+        let here =
+            |file: &str| anyhow::Ok(std::fs::read(paths::inside(&self.checkout.root, file)?).ok());
+        let merged = self.merge_all(edited, |file| {
+            Ok([
+                self.content("HEAD", file)?,
+                here(file)?,
+                self.content(tip, file)?,
+            ])
+        })?;
+        let merged =
+            merged.map_err(|files| both_changed(&files, "Commit yours with git, then run"))?;
+        // Git leaves a file alone when the index already has what it would write there.
+        self.git_on(&["reset", "--quiet", tip], edited)?;
+        if let Err(error) = self.git(&[
+            "merge",
             "--quiet",
-            "--no-recurse-submodules",
-            "--",
-            &source.remote,
-            &branch,
-        ])
-        .with_context(|| format!("cannot fetch {source}"))?;
-        let tip = self
-            .commit_id("FETCH_HEAD")
-            .context("the fetch brought no commit")?;
-        let base = self
-            .git(&["merge-base", "HEAD", &tip])
-            .ok()
-            .with_context(|| {
-                format!(
-                    "{} and {source} share no history; start with `git pull`",
-                    self.branch
-                )
-            })?;
-        let base = base.trim();
-        let incoming = self.commits(&[&tip, "--not", "HEAD"])?;
-        let changed = self.git(&["diff", "--name-only", "-z", "--no-renames", base, &tip])?;
-        let files: BTreeSet<String> = changed
-            .split('\0')
-            .filter(|file| self.holds(file))
-            .map(str::to_owned)
-            .collect();
-        let whole =
-            incoming.iter().all(|commit| commit.store_only) && self.take_commits(&tip, &files)?;
-        let (files, behind) = match whole {
-            true => (files.into_iter().collect(), 0),
-            false => (self.take_files(base, &tip)?, incoming.len()),
+            "--ff-only",
+            "--no-autostash",
+            "--no-overwrite-ignore",
+            tip,
+        ]) {
+            self.git_on(&["reset", "--quiet"], edited)?;
+            return Err(error.context("nothing was pulled"));
+        }
+        self.write(&merged)
+    }
+
+    /// Rebases or merges, and settles the conflicts that `merge` can.
+    fn join(&self, tip: &str) -> Result<()> {
+        let dirty = self.status(&["--untracked-files=no"])?;
+        ensure!(
+            dirty.iter().all(|change| change.staged == b' '),
+            "staged changes are in the way of a merge, so nothing was pulled. Commit or unstage them, and run this again."
+        );
+        // Only commits that are ours to rewrite are replayed; that keeps the history straight.
+        let own = self.commits(&["HEAD", "--not", tip])?;
+        let prefers_rebase = self
+            .setting("pull.rebase")
+            .is_some_and(|own| own != "false");
+        let replays = dirty.is_empty()
+            && (prefers_rebase || own.iter().all(|commit| commit.store_only))
+            && self.commits(&["HEAD", "--not", "--remotes"])?.len() == own.len();
+        let (name, options): (&str, &[&str]) = match replays {
+            true => ("rebase", &["--merge"]),
+            false => (
+                "merge",
+                &[
+                    "--ff",
+                    "--no-edit",
+                    "--no-overwrite-ignore",
+                    "-m",
+                    "Merge the team's changes",
+                ],
+            ),
         };
-        Ok(Pulled {
-            source,
-            files,
-            behind,
+        let mut step = self.git(&[&[name, "--quiet", "--no-autostash"], options, &[tip]].concat());
+        while let Err(error) = step {
+            if let Err(error) = self.settle_conflicts(error) {
+                let _ = self.git(&[name, "--abort"]);
+                return Err(error);
+            }
+            let ended = self
+                .checkout
+                .command()
+                .args([name, "--continue"])
+                .env("GIT_EDITOR", "true")
+                .output();
+            step = match ended {
+                Ok(own) if own.status.success() => Ok(String::new()),
+                Ok(own) => Err(anyhow!(
+                    "git: {}",
+                    String::from_utf8_lossy(&own.stderr).trim()
+                )),
+                Err(error) => Err(error.into()),
+            };
+        }
+        Ok(())
+    }
+
+    /// `error` is what stopped git, which stands if no conflict was the cause.
+    fn settle_conflicts(&self, error: anyhow::Error) -> Result<()> {
+        let listing = self.git(&["diff", "--name-only", "-z", "--diff-filter=U"])?;
+        let files = Vec::from_iter(listing.split_terminator('\0').map(str::to_owned));
+        if files.is_empty() {
+            return Err(error).context("nothing was pulled");
+        }
+        let stages = |file: &str| {
+            Ok([
+                self.content(":1", file)?,
+                self.content(":3", file)?,
+                self.content(":2", file)?,
+            ])
+        };
+        let merged = self.merge_all(&files, stages)?;
+        self.write(&merged.map_err(|files| both_changed(&files, "Run"))?)?;
+        self.git_on(&["add"], &files)
+    }
+
+    /// Each file's merged content, or else the files that cannot be merged.
+    fn merge_all(
+        &self,
+        files: &[String],
+        versions: impl Fn(&str) -> Result<[Option<Vec<u8>>; 3]>,
+    ) -> Result<Result<Vec<Merged>, Vec<String>>> {
+        let (mut merged, mut conflicted) = (Vec::new(), Vec::new());
+        for file in files {
+            let content = match versions(file)? {
+                [_, None, None] => continue,
+                [base, Some(ours), Some(theirs)] if self.holds(file) => merge::file(
+                    &self.checkout,
+                    file,
+                    [&base.unwrap_or_default(), &ours, &theirs],
+                ),
+                _ => None,
+            };
+            match content {
+                Some(content) => merged.push((file.clone(), content)),
+                None => conflicted.push(file.clone()),
+            }
+        }
+        Ok(if conflicted.is_empty() {
+            Ok(merged)
+        } else {
+            Err(conflicted)
         })
     }
 
-    /// Moves the branch on, so that the next push is accepted. False if uncommitted work is in the way.
-    fn take_commits(&self, tip: &str, files: &BTreeSet<String>) -> Result<bool> {
-        let own = self.commits(&["HEAD", "--not", tip])?;
-        let dirty = self.status(&["--untracked-files=no"])?;
-        let in_the_way = self
-            .store_changes()?
-            .iter()
-            .any(|change| files.contains(&change.path))
-            || !own.is_empty() && dirty.iter().any(|change| change.staged != b' ');
-        if in_the_way {
-            return Ok(false);
-        }
-        // Only commits that are ours to rewrite are replayed; that keeps the history straight.
-        let unpublished = || {
-            Ok::<_, anyhow::Error>(
-                self.commits(&["HEAD", "--not", "--remotes"])?.len() == own.len(),
-            )
+    fn write(&self, merged: &[Merged]) -> Result<()> {
+        let write = |(file, content): &Merged| {
+            files::write(&paths::inside(&self.checkout.root, file)?, content)
         };
-        let replay = !own.is_empty()
-            && dirty.is_empty()
-            && own.iter().all(|commit| commit.store_only)
-            && unpublished()?;
-        let arguments: &[&str] = match replay {
-            true => &["rebase", "--quiet", "--no-autostash", tip],
-            false => &[
-                "merge",
-                "--quiet",
-                "--ff",
-                "--no-edit",
-                "--no-autostash",
-                "-m",
-                "Merge the team's rules and decisions",
-                tip,
-            ],
-        };
-        if let Err(error) = self.git(arguments) {
-            let conflicted = self.git(&["diff", "--name-only", "-z", "--diff-filter=U"])?;
-            let _ = self.git(&[arguments[0], "--abort"]);
-            ensure!(
-                conflicted.is_empty(),
-                both_changed(conflicted.split_terminator('\0'))
-            );
-            return Err(error);
-        }
-        Ok(true)
+        merged.iter().try_for_each(write)
     }
 
-    /// Brings the files alone, merged with any edits made here. All of them change, or none.
-    fn take_files(&self, base: &str, tip: &str) -> Result<Vec<String>> {
-        let folder = format!(":(literal){}", self.folder);
-        let mut seen = self.versions(
-            &[
-                "log",
-                "--format=",
-                "-m",
-                "--topo-order",
-                &format!("{base}..{tip}"),
-            ],
-            &folder,
-        )?;
-        let mut ends = self.versions(&["diff", base, tip], &folder)?;
-        // A change that was undone again is in no diff, but an earlier pull may have brought it.
-        for (file, versions) in &seen {
-            let latest = versions.get(1).cloned().flatten();
-            ends.entry(file.clone()).or_insert_with(|| vec![latest; 2]);
-        }
-        let mut files: BTreeSet<String> = ends.keys().cloned().collect();
-        files.retain(|file| self.holds(file));
-        let here = self.blobs_here(&files)?;
-        let (mut taken, mut merged, mut conflicted) = (Vec::new(), Vec::new(), Vec::new());
-        for file in files {
-            let ours = here.get(&file).cloned();
-            let Some([was, theirs]) = ends.get(&file).map(Vec::as_slice) else {
-                continue;
-            };
-            if ours == *theirs {
-                continue;
-            }
-            // A version that an earlier pull brought is no edit of ours.
-            if ours == *was
-                || ours.is_some() && seen.remove(&file).unwrap_or_default().contains(&ours)
-            {
-                taken.push((file, theirs.is_some()));
-                continue;
-            }
-            if was == theirs {
-                continue;
-            }
-            match self.merge(&file, [was, &ours, theirs])? {
-                Some(bytes) => merged.push((file, bytes)),
-                None => conflicted.push(file),
-            }
-        }
-        if !conflicted.is_empty() {
-            bail!(both_changed(conflicted.iter().map(String::as_str)));
-        }
-        let those = |kept: bool| {
-            taken
-                .iter()
-                .filter(move |own| own.1 == kept)
-                .map(|own| &own.0)
-        };
-        // Staged as well, which lets a later `git pull` fast-forward over them.
-        self.git_on(&["checkout", "--quiet", tip], those(true))?;
-        self.git_on(
-            &["rm", "--quiet", "--cached", "--force", "--ignore-unmatch"],
-            those(false),
-        )?;
-        for file in those(false) {
-            fs_err::remove_file(paths::inside(&self.checkout.root, file)?)?;
-        }
-        for (file, bytes) in &merged {
-            files::write(&paths::inside(&self.checkout.root, file)?, bytes)?;
-        }
-        let taken = taken.into_iter().map(|own| own.0);
-        Ok(taken.chain(merged.into_iter().map(|own| own.0)).collect())
-    }
-
-    /// Each file's blob before and after every change that the command lists; `None` is no file.
-    fn versions(
-        &self,
-        command: &[&str],
-        folder: &str,
-    ) -> Result<BTreeMap<String, Vec<Option<String>>>> {
-        let listing = self.git(
-            &[
-                command,
-                &["--raw", "-z", "--no-abbrev", "--no-renames", "--", folder],
-            ]
-            .concat(),
-        )?;
-        let mut versions: BTreeMap<String, Vec<Option<String>>> = BTreeMap::new();
-        let mut parts = listing.split('\0');
-        while let (Some(change), Some(file)) = (
-            parts.find(|part| part.trim_start().starts_with(':')),
-            parts.next(),
-        ) {
-            let blobs = change.split(' ').skip(2).take(2);
-            let blobs = blobs.map(|id| id.contains(|digit| digit != '0').then(|| id.to_owned()));
-            versions.entry(file.to_owned()).or_default().extend(blobs);
-        }
-        Ok(versions)
-    }
-
-    fn blobs_here(&self, files: &BTreeSet<String>) -> Result<BTreeMap<String, String>> {
-        /// Keeps a command line within the limit on Windows.
-        const BATCH: usize = 100;
-        let mut present: Vec<&str> = Vec::new();
-        for file in files {
-            if paths::inside(&self.checkout.root, file)?.is_file() {
-                present.push(file);
-            }
-        }
-        let mut blobs = BTreeMap::new();
-        for batch in present.chunks(BATCH) {
-            let ids = self.git(&[&["hash-object", "--"], batch].concat())?;
-            blobs.extend(
-                batch
-                    .iter()
-                    .zip(ids.lines())
-                    .map(|(file, id)| ((*file).to_owned(), id.to_owned())),
-            );
-        }
-        Ok(blobs)
-    }
-
-    /// The file with both sides' edits, or `None` if they overlap.
-    fn merge(&self, file: &str, blobs: [&Option<String>; 3]) -> Result<Option<Vec<u8>>> {
-        let [Some(was), Some(_), Some(theirs)] = blobs else {
-            return Ok(None);
-        };
-        let scratch = tempfile::tempdir()?;
-        let mut merge = self.checkout.command();
-        merge.args(["merge-file", "--stdout", "--quiet", "--", file]);
-        for (name, blob) in [("was", was), ("theirs", theirs)] {
-            let arguments = ["cat-file", "--filters", &format!("--path={file}"), blob];
-            let content = self.checkout.command().args(arguments).output()?;
-            ensure!(
-                content.status.success(),
-                "git cannot read the remote's {file}"
-            );
-            fs_err::write(scratch.path().join(name), content.stdout)?;
-            merge.arg(scratch.path().join(name));
-        }
-        let merged = merge.output()?;
-        Ok(merged.status.success().then_some(merged.stdout))
+    /// A file of a commit, or of a stage of the index, as it would be checked out.
+    fn content(&self, revision: &str, file: &str) -> Result<Option<Vec<u8>>> {
+        let arguments = ["cat-file", "--filters", &format!("{revision}:{file}")];
+        let output = self.checkout.command().args(arguments).output()?;
+        Ok(output.status.success().then_some(output.stdout))
     }
 }
 
-fn both_changed<'a>(files: impl Iterator<Item = &'a str>) -> String {
-    let files: String = files.map(|file| format!("\n  {file}")).collect();
-    format!(
-        "the same lines changed here and on the remote, so nothing was pulled:{files}\nRun `git pull` and resolve them."
+/// A file and its content.
+type Merged = (String, Vec<u8>);
+
+fn both_changed(files: &[String], then: &str) -> anyhow::Error {
+    anyhow!(
+        "the same thing changed here and on the remote, so nothing was pulled:\n  {}\n{then} `git pull --no-rebase` and resolve it.",
+        files.join("\n  ")
     )
 }

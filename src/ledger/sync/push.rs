@@ -1,30 +1,23 @@
-//! Pushing the current branch, once it is known what that would carry.
+//! Pushing the current branch.
 
 use anyhow::{Result, anyhow};
 
-use super::{Commit, Destination, Sync};
+use super::{RemoteBranch, Sync};
 
 impl Sync<'_> {
-    /// Where a push goes, and the commits that are not there yet.
-    pub fn outgoing(&self) -> Result<(Destination, Vec<Commit>)> {
+    /// Where a push goes.
+    pub(super) fn destination(&self) -> Result<RemoteBranch> {
         let chosen = self
             .branch_setting("pushRemote")
             .or_else(|| self.setting("remote.pushDefault"));
         // Never the upstream's name: a branch made from origin/main must not be pushed to main.
-        let destination = Destination {
+        Ok(RemoteBranch {
             remote: chosen.map_or_else(|| self.usual_remote(), Ok)?,
             branch: self.branch.clone(),
-        };
-        if self.commit_id("HEAD").is_none() {
-            return Ok((destination, Vec::new()));
-        }
-        let there = self.commit_id(&format!("refs/remotes/{destination}"));
-        let there = there.unwrap_or_else(|| format!("--remotes={}", destination.remote));
-        let commits = self.commits(&["HEAD", "--not", &there])?;
-        Ok((destination, commits))
+        })
     }
 
-    pub fn push(&self, destination: &Destination) -> Result<()> {
+    pub fn push(&self, destination: &RemoteBranch) -> Result<()> {
         let mut arguments = vec![
             "push",
             "--quiet",
@@ -38,13 +31,19 @@ impl Sync<'_> {
         arguments.extend(["--", &destination.remote, &branch]);
         self.git(&arguments).map(drop).map_err(|error| {
             let error = error.to_string();
-            let said: Vec<&str> = error.lines().filter(|line| !line.starts_with("hint:")).collect();
+            let said: Vec<&str> = error
+                .lines()
+                .filter(|line| !line.starts_with("hint:"))
+                .collect();
             let advice = if error.contains("[rejected]") {
-                "\nIt has commits that this branch lacks. Run `precept sync --pull --push`, or `git pull` if they change more than the store."
+                "\nIt has commits that this branch lacks. Run `precept sync --pull --push`."
             } else {
                 ""
             };
-            anyhow!("the push to {destination} failed; the commit is kept here.\n{}{advice}", said.join("\n"))
+            anyhow!(
+                "the push to {destination} failed; the commit is kept here.\n{}{advice}",
+                said.join("\n")
+            )
         })
     }
 }

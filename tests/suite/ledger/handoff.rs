@@ -90,3 +90,89 @@ fn only_an_earlier_brief_is_overwritten() {
             .starts_with("# Handoff: my project")
     );
 }
+
+#[test]
+fn a_brief_is_renewed_and_keeps_whatever_was_added_to_it() {
+    let sandbox = Sandbox::new(&[
+        (".precept/domains/billing.md", "- Round."),
+        (".gitignore", "H.md"),
+    ]);
+    decide(&sandbox, &["Use pip"]);
+    sandbox.commit("First");
+    sandbox.write("draft.txt", "");
+    sandbox.run(&["compact", "-o", "H.md"]).ok();
+    let fresh = sandbox.read("H.md");
+    sandbox.run(&["compact", "-o", "H.md"]).ok();
+    assert_eq!(sandbox.read("H.md"), fresh);
+
+    let notes = [
+        "Read me first.",
+        "- ask about pip (tomorrow)",
+        "    make test",
+        "Loose words at the end.",
+        "## Next\n\n```\n## Decisions\n\n\nNone.\n```",
+    ];
+    let edited = fresh
+        .replace("main.\n", &format!("main.\n\n{}\n", notes[0]))
+        .replace("(dec_use_pip)\n", &format!("(dec_use_pip)\n{}\n", notes[1]))
+        .replace("draft.txt\n", &format!("draft.txt\n{}\n", notes[2]));
+    sandbox.write(
+        "H.md",
+        format!("\u{feff}{edited}\n{}\n\n{}\n", notes[3], notes[4]).replace('\n', "\r\n"),
+    );
+    sandbox.run(&["decide:remove", "use_pip"]).ok();
+    sandbox.commit("Second");
+    sandbox.git(&["commit", "-q", "--allow-empty", "-m", "Third"]);
+    for said in ["Half done", "All done", "All done"] {
+        sandbox
+            .run(&["compact", "-o", "H.md", "--notes", said])
+            .ok();
+    }
+    let brief = sandbox.read("H.md");
+    for part in notes.iter().chain(&[
+        "Third",
+        "First",
+        "Written",
+        "Half done",
+        "All done",
+        "\nbilling\n",
+    ]) {
+        assert_eq!(brief.matches(part).count(), 1, "{part}\n{brief}");
+    }
+    assert!(
+        !brief.contains("Use pip") && !brief.contains("draft.txt"),
+        "{brief}"
+    );
+    assert_eq!(
+        sandbox
+            .run(&["compact", "-o", "H.md", "--format", "json"])
+            .code,
+        2
+    );
+}
+
+#[test]
+fn handoff_writes_in_the_store_and_nowhere_else() {
+    let sandbox = Sandbox::new(&[("main.py", "# Handoff: mine")]);
+    assert!(
+        sandbox
+            .run(&["handoff", "--notes", "- Next: tests"])
+            .ok()
+            .stdout
+            .ends_with("## Where things stand\n\n- Next: tests\n")
+    );
+    assert!(!sandbox.root.join(".precept").exists());
+    sandbox
+        .run(&["handoff", "--save", "--notes", "Half done"])
+        .ok();
+    assert!(sandbox.read(".precept/handoff.md").contains("Half done"));
+    assert_eq!(sandbox.run(&["handoff", "-o", "main.py"]).code, 2);
+    #[cfg(unix)]
+    {
+        let file = sandbox.root.join(".precept/handoff.md");
+        std::fs::remove_file(&file).unwrap();
+        std::os::unix::fs::symlink("../main.py", file).unwrap();
+        assert_eq!(sandbox.run(&["handoff", "--save"]).code, 2);
+    }
+    assert_eq!(sandbox.read("main.py"), "# Handoff: mine");
+}

@@ -1,5 +1,8 @@
+use serde_json::{Value, json};
+
 use super::decide;
 use crate::support::Sandbox;
+use crate::support::sandbox::{BINARY, Ran};
 
 const RULES: &str = ".precept/rules.md";
 
@@ -84,7 +87,7 @@ fn unrelated_commits_are_named_and_not_pushed_unasked() {
 }
 
 #[test]
-fn a_rejected_push_fails_and_pulling_first_mends_it() {
+fn a_push_from_behind_is_refused_and_pulling_first_mends_it() {
     let (mine, theirs) = team();
     decide(&theirs, &["Use uv"]);
     theirs.run(&["sync"]).ok();
@@ -110,26 +113,141 @@ fn a_rejected_push_fails_and_pulling_first_mends_it() {
     );
 }
 
+/// Everything that a sync which refuses must leave as it was.
+fn state(sandbox: &Sandbox) -> [String; 3] {
+    [
+        sandbox.git(&["rev-parse", "HEAD"]),
+        sandbox.git(&["status", "--porcelain"]),
+        sandbox.read(RULES),
+    ]
+}
+
 #[test]
-fn a_pull_takes_the_store_and_leaves_the_code() {
-    let (mine, theirs) = team();
-    theirs.write("code.rs", "two\n");
-    decide(&theirs, &["Use uv"]);
-    for (old, new) in [("One", "First"), ("First", "Foremost")] {
-        reword(&theirs, old, new);
+fn a_teammates_code_comes_only_by_consent_and_git_pull_always_works() {
+    for flags in [&["--pull"][..], &["--push"], &["--pull", "--push"]] {
+        for consents in [false, true] {
+            let (mine, theirs) = team();
+            theirs.write("code.rs", "two\n");
+            reword(&theirs, "One", "First");
+            push_all(&theirs);
+            decide(&mine, &["Use pnpm"]);
+            let before = state(&mine);
+            let yes = Vec::from_iter(consents.then_some("--yes"));
+            let ran = mine.run(&[&["sync"], flags, &yes].concat());
+            if consents && flags[0] == "--pull" {
+                assert_eq!(
+                    (ran.code, mine.read("code.rs"), mine.read(RULES)),
+                    (0, "two\n".into(), theirs.read(RULES))
+                );
+            } else {
+                assert!(
+                    ran.code != 0 && format!("{ran:?}").contains("precept sync --pull"),
+                    "{ran:?}"
+                );
+                assert_eq!(state(&mine), before);
+            }
+            theirs.git(&["pull", "-q", "--ff-only"]);
+            reword(&theirs, "First", "Foremost");
+            push_all(&theirs);
+            mine.git(&["pull", "-q", "--rebase"]);
+        }
+    }
+}
+
+#[test]
+fn what_two_people_added_is_merged_whether_or_not_it_was_committed() {
+    let add = |sandbox: &Sandbox, name: &str, above: &str| {
+        let rule = format!("{above}\n[{name}] No {name}.\n  Forbid: {name}\n  Enforce: ask\n");
+        sandbox.write(RULES, sandbox.read(RULES) + &rule);
+        sandbox.write(DOMAIN, sandbox.read(DOMAIN) + &format!("- {name}\n"));
+        let manifest = json!({"domains": {"a": {"trigger": {"keywords": ["a", name]}}, name: {}}});
+        sandbox.write(MANIFEST, serde_json::to_string_pretty(&manifest).unwrap());
+    };
+    const DOMAIN: &str = ".precept/domains/a.md";
+    const MANIFEST: &str = ".precept/manifest.json";
+    for (commits, code) in [(false, "staged"), (true, "clean"), (true, "unsaved")] {
+        let (mine, theirs) = team();
+        theirs.write(DOMAIN, "- a\n");
+        theirs.write(
+            MANIFEST,
+            r#"{"domains": {"a": {"trigger": {"keywords": ["a"]}}}}"#,
+        );
         push_all(&theirs);
-        assert!(mine.run(&["sync", "--pull"]).ok().stdout.contains("behind"));
+        mine.run(&["sync", "--pull"]).ok();
+        add(&theirs, "theirs", "");
+        theirs.run(&["sync"]).ok();
+        add(&mine, "mine", "  Forbid: three\n");
+        if commits {
+            mine.commit("Mine");
+        }
+        if code != "clean" {
+            mine.write("code.rs", code);
+        }
+        if code == "staged" {
+            mine.git(&["add", "code.rs"]);
+        }
+        let work = mine.git(&["status", "--porcelain", "code.rs"]);
+        mine.run(&["sync", "--pull", "--push"]).ok();
+        assert_eq!(mine.git(&["status", "--porcelain"]), work);
+        theirs.run(&["sync", "--pull"]).ok();
+        let rules = theirs.read(RULES);
+        for part in [
+            "Three.\n  Forbid: three\n\n[",
+            "No mine.\n  Forbid: mine\n  Enforce: ask\n",
+            "No theirs.\n  Forbid: theirs\n  Enforce: ask\n",
+        ] {
+            assert!(rules.contains(part), "{code}: {rules}");
+        }
+        assert_eq!(theirs.read(DOMAIN).lines().count(), 3);
+        let manifest: Value = serde_json::from_str(&theirs.read(MANIFEST)).unwrap();
+        assert_eq!(manifest["domains"].as_object().unwrap().len(), 3);
         assert_eq!(
-            (mine.read(RULES), mine.read("code.rs").as_str()),
-            (theirs.read(RULES), "one\n")
+            manifest["domains"]["a"]["trigger"]["keywords"]
+                .as_array()
+                .unwrap()
+                .len(),
+            3
         );
     }
-    theirs.run(&["decide:remove", "use_uv"]).ok();
-    push_all(&theirs);
-    mine.run(&["sync", "--pull"]).ok();
-    assert!(super::listed(&mine, &[]).is_empty());
-    mine.git(&["pull", "-q", "--ff-only"]);
-    assert_eq!(mine.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn one_tag_with_two_meanings_or_work_in_the_way_changes_nothing() {
+    for (rule, code) in [("\n[D] Mine.\n", "one\n"), ("\n[E] Mine.\n", "unsaved\n")] {
+        let (mine, theirs) = team();
+        theirs.write(RULES, theirs.read(RULES) + "\n[D] Theirs.\n");
+        theirs.write("code.rs", "two\n");
+        push_all(&theirs);
+        mine.write(RULES, mine.read(RULES) + rule);
+        mine.write("code.rs", code);
+        let before = state(&mine);
+        assert_eq!(mine.run(&["sync", "--pull", "--push", "--yes"]).code, 2);
+        assert_eq!(state(&mine), before);
+    }
+}
+
+#[test]
+fn a_worktree_pushes_its_own_branch_alone() {
+    let (mine, _) = team();
+    let tree = mine.home.join("tree");
+    mine.git(&[
+        "worktree",
+        "add",
+        "-q",
+        "-b",
+        "topic",
+        tree.to_str().unwrap(),
+    ]);
+    decide(&mine, &["Use pip"]);
+    mine.commit("Unpushed");
+    for arguments in [&["decide", "Use uv"][..], &["sync", "--pull", "--push"]] {
+        Ran::of(mine.command(BINARY).args(arguments).current_dir(&tree), "").ok();
+    }
+    assert_eq!(mine.git(&["log", "--format=%s", "origin/main"]), "Start\n");
+    assert_eq!(
+        mine.git(&["diff", "--name-only", "origin/main", "origin/topic"]),
+        ".precept/decisions/dec_use_uv.json\n"
+    );
 }
 
 #[test]
