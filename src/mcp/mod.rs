@@ -2,15 +2,17 @@
 
 mod answers;
 mod arguments;
+mod codex;
 mod snapshot;
 
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
+use rmcp::handler::server::tool::ToolCallContext;
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
-use rmcp::service::ServerInitializeError;
-use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
+use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 
 use self::arguments::{DomainName, Topic};
 use self::snapshot::Snapshot;
@@ -113,8 +115,15 @@ impl Server {
 
 #[tool_handler]
 impl ServerHandler for Server {
+    async fn call_tool(&self, request: CallToolRequestParams, context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+        codex::enter_folder(&context.meta)?;
+        Self::tool_router().call(ToolCallContext::new(self, request, context)).await
+    }
+
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        let wanted = [(codex::CAPABILITY.to_owned(), Default::default())];
+        let capabilities = ServerCapabilities::builder().enable_experimental_with(wanted.into());
+        ServerConfig::new(capabilities.enable_tools().build())
             .with_server_info(Implementation::new("precept", env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
     }

@@ -10,5 +10,6 @@ mod native;
 pub mod pack;
 mod proposals;
 pub mod survey;
+pub mod team;
 pub mod wiring;
 pub mod writer;

@@ -6,6 +6,7 @@
 
 pub mod support;
 
+mod agents;
 mod audit;
 mod guard;
 mod learn;

@@ -11,10 +11,10 @@ use super::Outcome;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Install the plugin into Claude Code, or upgrade it to this version
+    /// Install the plugin into Claude Code, Codex or Copilot CLI, or upgrade it
     Install(plugin::Install),
-    /// Remove Precept from Claude Code; rules, decisions and history stay
-    Uninstall,
+    /// Remove Precept from your agents; rules, decisions and history stay
+    Uninstall(uninstall::Arguments),
     /// Print a completion script for a shell
     Completions(completions::Completions),
 }
@@ -23,7 +23,7 @@ impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Install(command) => command.run(),
-            Self::Uninstall => uninstall::run(),
+            Self::Uninstall(arguments) => uninstall::run(&arguments),
             Self::Completions(command) => command.run(),
         }
     }

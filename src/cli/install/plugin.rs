@@ -3,15 +3,19 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
+use crate::agent::Host;
 use crate::cli::Outcome;
 use crate::cli::output::{self, BOLD, GOOD};
 use crate::say;
-use crate::setup::install::{self, Installed, PLUGIN_ID, VERSION, bundle};
+use crate::setup::install::{self, Installed, VERSION, bundle, others};
 
 #[derive(Args)]
 pub struct Install {
+    /// The agents to install it in
+    #[arg(long = "agent", value_name = "AGENT", value_delimiter = ',', default_value = "claude")]
+    agents: Vec<Host>,
     /// Only write the plugin to this new folder, for `claude --plugin-dir`
-    #[arg(long, value_name = "FOLDER")]
+    #[arg(long, value_name = "FOLDER", conflicts_with = "agents")]
     bundle_only: Option<PathBuf>,
 }
 
@@ -22,7 +26,7 @@ impl Install {
                 bundle::create(&folder)?;
                 say!("Wrote Precept {VERSION} to {}.", folder.display());
             }
-            None => report(&install::install()?),
+            None => report(&install::install(&self.agents)?),
         }
         Ok(Outcome::Clean)
     }
@@ -30,17 +34,21 @@ impl Install {
 
 fn report(installed: &Installed) {
     let folder = installed.bundle.display();
-    if installed.registered {
-        match installed.replaced.as_deref().filter(|old| *old != VERSION) {
-            Some(old) => say!("{GOOD}Replaced{GOOD:#} Precept {old} with {VERSION} in {folder}."),
-            None => say!("{GOOD}Installed{GOOD:#} Precept {VERSION} in {folder}."),
+    match installed.replaced.as_deref().filter(|old| *old != VERSION) {
+        _ if installed.registered.is_empty() => say!("Wrote Precept {VERSION} to {folder}."),
+        Some(old) => say!("{GOOD}Replaced{GOOD:#} Precept {old} with {VERSION} in {folder}."),
+        None => say!("{GOOD}Installed{GOOD:#} Precept {VERSION} in {folder}."),
+    }
+    for host in &installed.registered {
+        match host {
+            Host::Claude => say!("It loads in new conversations, and in open ones after /reload-plugins."),
+            Host::Codex => say!("Codex skips new and changed hooks. {}", others::APPROVE),
+            Host::Copilot => say!("It loads in Copilot CLI's next conversation."),
         }
-        say!("It loads in new conversations, and in open ones after /reload-plugins.");
-    } else {
-        say!("Wrote Precept {VERSION} to {folder}.");
-        say!("There is no `claude` on the PATH, so finish by typing these in Claude Code:\n");
-        say!("  {BOLD}/plugin marketplace add {folder}{BOLD:#}");
-        say!("  {BOLD}/plugin install {PLUGIN_ID}{BOLD:#}\n");
+    }
+    for (host, lines) in &installed.to_type {
+        say!("There is no `{}` on the PATH, so finish by typing these {}:\n", host.id(), place(*host));
+        print_commands(lines);
     }
     say!("Next, run `precept init` in a project.");
     if which::which_global("precept").is_err() {
@@ -50,9 +58,26 @@ fn report(installed: &Installed) {
             programs.display()
         );
     }
-    for id in &installed.other_copies {
+    for (host, id) in &installed.other_copies {
+        let (program, verb) = (host.id(), install::uninstall_verb(*host));
         output::warn(format_args!(
-            "{id} is enabled too, so each hook runs twice: run `claude plugin uninstall {id}`"
+            "{id} is enabled too, so each hook runs twice: run `{program} plugin {verb} {id}`"
         ));
     }
+}
+
+/// Where the user types `host`'s plugin commands.
+pub fn place(host: Host) -> &'static str {
+    match host {
+        Host::Claude => "in Claude Code",
+        Host::Codex => "in a shell that has Codex",
+        Host::Copilot => "in a shell that has Copilot CLI",
+    }
+}
+
+pub fn print_commands(lines: &[String]) {
+    for line in lines {
+        say!("  {BOLD}{line}{BOLD:#}");
+    }
+    say!("");
 }

@@ -2,6 +2,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
+use crate::agent::Host;
 use crate::cli::Outcome;
 use crate::cli::output::{BAD, DIM, FormatFlag, GOOD, WARN};
 use crate::say;
@@ -12,13 +13,16 @@ use crate::store::Store;
 
 #[derive(Args)]
 pub struct Arguments {
+    /// The agents in which it must work; by default, those that have it
+    #[arg(long = "agent", value_name = "AGENT", value_delimiter = ',')]
+    agents: Vec<Host>,
     #[command(flatten)]
     format: FormatFlag,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let store = Store::current()?;
-    let checks = doctor::examine(&store, &State::of(&store.project));
+    let checks = doctor::examine(&store, &State::of(&store.project), &arguments.agents);
     let healthy = checks.iter().all(|check| check.status != Status::Failed);
     let report = json!({"healthy": healthy, "checks": checks});
     arguments.format.print(&report, |_| {

@@ -7,7 +7,7 @@ use crate::cli::output::{self, FormatFlag};
 use crate::say;
 use crate::setup::init::{self, Options, Report, Stack};
 use crate::setup::item::Effect;
-use crate::setup::wiring;
+use crate::setup::{team, wiring};
 use crate::store::Project;
 use crate::sys::text::count;
 
@@ -21,6 +21,9 @@ pub struct Arguments {
     /// Put the guidance in CLAUDE.md files beside the code, and send only rules and decisions
     #[arg(long)]
     native: bool,
+    /// Offer the plugin to teammates, from where you got it or from SOURCE (OWNER/REPO or a git address)
+    #[arg(long, value_name = "SOURCE", conflicts_with = "global")]
+    team: Option<Option<String>>,
     /// Show what would be written
     #[arg(long)]
     dry_run: bool,
@@ -35,18 +38,27 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         native: arguments.native,
         dry_run: arguments.dry_run,
     };
+    let offer = |source: &Option<String>| team::offer(&project, source.as_deref(), options.dry_run);
+    let team = arguments.team.as_ref().map(offer).transpose()?;
     let report = init::run(&project, options)?;
     for manifest in &report.unreadable {
         output::warn(format_args!(
             "{manifest} cannot be read, so its stack may be missed"
         ));
     }
-    arguments
-        .format
-        .print(&report, |report| match report.existed {
-            true => print_existing(report, options),
-            false => print_new(report, &project),
-        })?;
+    let mut whole = serde_json::to_value(&report)?;
+    if let Some(team) = &team {
+        whole["team"] = serde_json::to_value(team)?;
+    }
+    arguments.format.print(&whole, |_| {
+        match report.existed {
+            true => print_existing(&report, options),
+            false => print_new(&report, &project),
+        }
+        if let Some(team) = &team {
+            super::team::print(team, options.dry_run);
+        }
+    })?;
     Ok(Outcome::Clean)
 }
 

@@ -8,6 +8,7 @@ mod init;
 mod install_hook;
 mod install_mcp;
 mod items;
+mod team;
 
 use anyhow::Result;
 use clap::Subcommand;

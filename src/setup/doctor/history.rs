@@ -44,7 +44,7 @@ fn firing(age: Option<i64>) -> Check {
         return Check::warning(
             "firing",
             "No conversation has used this store yet.".into(),
-            "Start a new conversation here and send a prompt. If this stays, look for Precept under /hooks in Claude Code.",
+            "Start a new conversation here and send a prompt. If this stays, look for Precept under /hooks in your agent.",
         );
     };
     let span = match seconds / 60 {

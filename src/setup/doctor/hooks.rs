@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde_json::Value;
-
 use crate::agent::settings;
 use crate::setup::install::health::{self, Check};
+use crate::setup::install::registry;
 use crate::setup::wiring::{Scope, hooks, mcp, program};
 use crate::store::Project;
 use crate::sys::json;
@@ -39,13 +38,8 @@ fn switched_off(project: &Project) -> Vec<Check> {
         checks.push(Check::failed("hooks", message, "Remove that key."));
     }
     let plugin = |object: &json::Object| {
-        let listed = object.get("enabledPlugins")?.as_object()?.iter();
-        let ours = listed.filter(|(id, _)| {
-            id.split_once('@')
-                .is_some_and(|(name, _)| name == program::NAME)
-        });
-        ours.filter_map(|(_, enabled)| Value::as_bool(enabled))
-            .max()
+        let ours = registry::ours(object.get("enabledPlugins")?);
+        ours.filter_map(|(_, _, enabled)| enabled.as_bool()).max()
     };
     if let Some((file, false)) = strongest(&plugin).filter(|_| health::is_installed(&project.root))
     {
@@ -78,8 +72,8 @@ fn registered(project: &Project) -> Vec<Check> {
             "Run `precept install-hook{}`.",
             if is_users { " -g" } else { "" }
         );
-        let mut own = handlers.iter().filter(|handler| handler.file == file);
-        match own.find_map(|handler| handler.invocation.missing_program()) {
+        let own = || handlers.iter().filter(|handler| handler.file == file);
+        match own().find_map(|handler| handler.invocation.missing_program()) {
             Some(program) => Check::failed(
                 "hooks",
                 format!("The hooks in {shown} run {program}, which is not there."),
@@ -88,6 +82,11 @@ fn registered(project: &Project) -> Vec<Check> {
             None if !lacking.is_empty() && !health::is_installed(&project.root) => Check::warning(
                 "hooks",
                 format!("{shown} has no hook for {lacking}."),
+                &remedy,
+            ),
+            None if !is_users && own().any(|handler| handler.can_fail) => Check::warning(
+                "hooks",
+                format!("The hooks in {shown} fail without `precept`, and Copilot CLI then denies every call."),
                 &remedy,
             ),
             None => Check::ok("hooks", format!("Registered in {shown}.")),

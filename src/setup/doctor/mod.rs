@@ -6,31 +6,48 @@ mod store;
 
 use super::import::old_tools;
 use super::install::health::{self, Check, Status};
-use super::wiring;
+use super::install::others;
+use super::{team, wiring};
+use crate::agent::Host;
 use crate::state::State;
-use crate::store::Store;
+use crate::store::{Project, Store};
 
-pub fn examine(store: &Store, state: &State) -> Vec<Check> {
-    let project = &store.project;
+/// Checks the agents that are `asked` about; with none, each that has Precept, or else Claude Code.
+pub fn examine(store: &Store, state: &State, asked: &[Host]) -> Vec<Check> {
+    let (project, root) = (&store.project, &store.project.root);
+    let elsewhere: Vec<Check> = [Host::Codex, Host::Copilot]
+        .into_iter()
+        .filter(|host| asked.is_empty() || asked.contains(host))
+        .filter_map(|host| others::check(host, root, !asked.is_empty()))
+        .collect();
+    let active = wiring::is_active(root);
+    let mut checks = Vec::new();
+    if asked.contains(&Host::Claude) || asked.is_empty() && (active || elsewhere.is_empty()) {
+        checks = in_claude(project, active);
+    }
+    let runs = active || elsewhere.iter().any(|check| check.status != Status::Failed);
+    checks.extend(elsewhere);
+    if runs {
+        checks.extend(history::checks(store, state));
+    }
+    checks.extend(store::checks(store, state));
+    checks.extend(store::directives(store));
+    checks.extend(team::check(project));
+    checks.extend(old_tools(store));
+    checks
+}
+
+fn in_claude(project: &Project, active: bool) -> Vec<Check> {
     let mut checks = health::checks(&project.root);
-    let active = wiring::is_active(&project.root);
     if active && !health::is_installed(&project.root) {
         checks.retain(|check| check.name != "plugin" || check.status != Status::Warning);
     }
     checks.extend(hooks::checks(project));
     if !active {
         let remedy = "Run `precept install`, or without the plugin system, `precept install-hook`.";
-        checks.push(Check::failed(
-            "hooks",
-            "No hook is registered, so nothing is sent or guarded.".into(),
-            remedy,
-        ));
-    } else {
-        checks.extend(history::checks(store, state));
+        let message = "No hook is registered, so nothing is sent or guarded.";
+        checks.push(Check::failed("hooks", message.into(), remedy));
     }
-    checks.extend(store::checks(store, state));
-    checks.extend(store::directives(store));
-    checks.extend(old_tools(store));
     checks
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::registry::{Copy, Registry};
 use super::{VERSION, bundle};
+use crate::agent::Host;
 use crate::sys::wsl::{self, Drives};
 
 const REINSTALL: &str = "Run `precept install`.";
@@ -80,7 +81,7 @@ pub fn checks(root: &Path) -> Vec<Check> {
 }
 
 fn copies_for(root: &Path) -> anyhow::Result<Vec<Copy>> {
-    let mut copies = Registry::read()?.copies;
+    let mut copies = Registry::read(Host::Claude)?.copies;
     copies.retain(|copy| {
         let related = |project: &Path| root.starts_with(project) || project.starts_with(root);
         copy.project.as_deref().is_none_or(related)
@@ -198,10 +199,8 @@ mod tests {
         let at = |folder: &str| {
             [Copy {
                 id: "precept@precept".into(),
-                scope: "user".into(),
-                project: None,
                 folder: folder.into(),
-                enabled: true,
+                ..Copy::default()
             }]
         };
         let healthy = under_wsl(&at("/home/me/plugin"), &drives);

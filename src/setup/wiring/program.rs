@@ -76,12 +76,12 @@ impl Invocation {
         })
     }
 
-    /// Whether the program is Precept: by a name such as `precept-0.2.exe`, or by being this one.
+    /// Whether the program is Precept: by its name, or by being this one.
     pub fn is_ours(&self) -> bool {
         self.programs.iter().any(|program| {
             let name = program.rsplit(['/', '\\']).next().unwrap_or_default();
             let is_running = |own: PathBuf| paths::real(&own) == paths::real(program.as_ref());
-            name.split(['-', '_', '.']).next() == Some(NAME)
+            name.trim_end_matches(".exe") == NAME
                 || std::env::current_exe().is_ok_and(is_running)
         })
     }

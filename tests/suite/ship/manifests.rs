@@ -11,7 +11,9 @@ fn json(name: &str) -> Value {
 
 #[test]
 fn there_is_one_version() {
-    assert_eq!(json(".claude-plugin/plugin.json")["version"], VERSION);
+    for folder in [".claude-plugin", ".codex-plugin", ".github/plugin"] {
+        assert_eq!(json(&format!("{folder}/plugin.json"))["version"], VERSION);
+    }
     let listing = &json(".claude-plugin/marketplace.json")["plugins"][0];
     assert_eq!(listing["version"], Value::Null, "plugin.json's would win");
     assert!(repository_file("bin/precept").contains(&format!("\nversion={VERSION}\n")));

@@ -104,7 +104,7 @@ fn answer(mut http: tiny_http::Request, stage: &Mutex<Stage>) {
         .ok();
 }
 
-fn collect_strings(value: &Value, text: &mut String) {
+pub fn collect_strings(value: &Value, text: &mut String) {
     match value {
         Value::String(string) => text.extend([string, "\n"]),
         Value::Array(items) => items.iter().for_each(|item| collect_strings(item, text)),
@@ -161,7 +161,7 @@ fn event_stream(reply: &Reply, model: &Value) -> String {
 }
 
 /// Unique across conversations too, since a resumed one keeps its earlier ids.
-fn fresh_id(prefix: &str) -> String {
+pub fn fresh_id(prefix: &str) -> String {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     let serial = NEXT.fetch_add(1, Ordering::Relaxed);
     format!("{prefix}_{:08x}{serial:016x}", process::id())

@@ -7,6 +7,7 @@
 mod api;
 mod conversation;
 mod isolation;
+pub mod others;
 mod pinned;
 mod script;
 mod session;
