@@ -63,7 +63,6 @@ pub fn before_tool(hook: &mut Call<'_>) {
     }
     ruling.denial.into_iter().for_each(|own| answer.deny(own));
     ruling.question.into_iter().for_each(|own| answer.ask(own));
-    answer.allowable = ruling.allowable;
     ruling
         .for_model
         .into_iter()

@@ -25,7 +25,9 @@ pub fn way_past(ids: &[String]) -> String {
     if ids.is_empty() {
         return "Tell the user, who can do it in a terminal of their own.".into();
     }
-    let quoted = ids.iter().filter_map(|id| shlex::try_quote(id).ok());
+    let quoted = ids
+        .iter()
+        .filter_map(|id| shlex::try_quote(id.trim_matches(['[', ']'])).ok());
     let mut commands: Vec<String> = quoted.map(|id| format!("`{NAME} allow {id}`")).collect();
     commands.dedup();
     let place = path_if_needed().map(|path| format!(" (`{NAME}` is at {path})"));

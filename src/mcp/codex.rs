@@ -10,7 +10,10 @@ pub const CAPABILITY: &str = "codex/sandbox-state-meta";
 
 /// Moves to the conversation's folder, if `meta` names one.
 pub fn enter_folder(meta: &Object) -> Result<(), ErrorData> {
-    let Some(address) = meta.get(CAPABILITY).and_then(|own| own["sandboxCwd"].as_str()) else {
+    let Some(address) = meta
+        .get(CAPABILITY)
+        .and_then(|own| own["sandboxCwd"].as_str())
+    else {
         return Ok(());
     };
     let scheme = if cfg!(windows) { "file:///" } else { "file://" };

@@ -42,7 +42,9 @@ impl Offer {
     /// What `marketplace add` takes.
     pub fn address(&self) -> &str {
         let mut fields = ["repo", "url", "path"].iter();
-        fields.find_map(|key| self.source[key].as_str()).unwrap_or_default()
+        fields
+            .find_map(|key| self.source[key].as_str())
+            .unwrap_or_default()
     }
 
     /// Its git repository, if it has one.
@@ -113,20 +115,27 @@ pub fn offer(project: &Project, address: Option<&str>, dry_run: bool) -> Result<
         changed = !is_known || old[PLUGINS][&offer.plugin] != true;
         let add = |object: &mut json::Object| {
             if !is_known {
-                let entry = settings::section(settings::section(object, MARKETPLACES)?, marketplace)?;
+                let entry =
+                    settings::section(settings::section(object, MARKETPLACES)?, marketplace)?;
                 entry.insert("source".into(), offer.source.clone());
             }
             settings::section(object, PLUGINS)?.insert(offer.plugin.clone(), true.into());
             Ok(())
         };
         if changed && !dry_run {
-            json::update(&file, add).with_context(|| format!("{} was left as it is", file.display()))?;
+            json::update(&file, add)
+                .with_context(|| format!("{} was left as it is", file.display()))?;
         }
     }
-    let mut folders = copies.iter().filter_map(|copy| copy.source["path"].as_str());
+    let mut folders = copies
+        .iter()
+        .filter_map(|copy| copy.source["path"].as_str());
     Ok(Team {
         file: project.display(&file),
-        local_folder: folders.next().filter(|_| offer.is_none()).map(str::to_owned),
+        local_folder: folders
+            .next()
+            .filter(|_| offer.is_none())
+            .map(str::to_owned),
         offer,
         changed,
     })
@@ -142,21 +151,42 @@ pub fn check(project: &Project) -> Option<Check> {
     let offer = offered(&settings, root).filter(|offer| settings[PLUGINS][&offer.plugin] == true);
     let has_hooks = || hooks::registered(root).iter().any(|hook| hook.file == file);
     let covered = match offer {
-        Some(offer) => Ok(format!("{shown} offers them the plugin from {}", offer.address())),
+        Some(offer) => Ok(format!(
+            "{shown} offers them the plugin from {}",
+            offer.address()
+        )),
         None if has_hooks() => Ok(format!("{shown} runs `precept` if it is on their PATH")),
-        None => Err(format!("Teammates are not covered: {shown} does not offer them the plugin.")),
+        None => Err(format!(
+            "Teammates are not covered: {shown} does not offer them the plugin."
+        )),
     };
     let checkout = Checkout::around(root)?;
-    let has_remote = || checkout.run(["remote"]).is_ok_and(|names| !names.trim().is_empty());
+    let has_remote = || {
+        checkout
+            .run(["remote"])
+            .is_ok_and(|names| !names.trim().is_empty())
+    };
     Some(match covered {
         Ok(_) if checkout.ignores(&file) => {
             let message = format!("Teammates are not covered: git ignores {shown}.");
-            Check::warning("team", message, &format!("Run `git add --force {shown}`, and commit."))
+            Check::warning(
+                "team",
+                message,
+                &format!("Run `git add --force {shown}`, and commit."),
+            )
         }
-        Ok(how) if checkout.tracks(&file) => Check::ok("team", format!("Teammates are covered: {how}.")),
-        Ok(how) => Check::ok("team", format!("Teammates are covered once you commit it: {how}.")),
+        Ok(how) if checkout.tracks(&file) => {
+            Check::ok("team", format!("Teammates are covered: {how}."))
+        }
+        Ok(how) => Check::ok(
+            "team",
+            format!("Teammates are covered once you commit it: {how}."),
+        ),
         Err(why) if has_remote() => Check::warning("team", why, "Run `precept init --team`."),
-        Err(why) => Check::ok("team", format!("{why} Before you share the project, run `precept init --team`.")),
+        Err(why) => Check::ok(
+            "team",
+            format!("{why} Before you share the project, run `precept init --team`."),
+        ),
     })
 }
 
@@ -177,7 +207,10 @@ fn public_address(address: &str) -> Option<String> {
     let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
     match scheme {
         "file" => None,
-        "http" | "https" => Some(format!("{scheme}://{}/{path}", authority.rsplit('@').next()?)),
+        "http" | "https" => Some(format!(
+            "{scheme}://{}/{path}",
+            authority.rsplit('@').next()?
+        )),
         _ => Some(address.to_owned()),
     }
 }

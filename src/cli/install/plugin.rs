@@ -12,7 +12,12 @@ use crate::setup::install::{self, Installed, VERSION, bundle, others};
 #[derive(Args)]
 pub struct Install {
     /// The agents to install it in
-    #[arg(long = "agent", value_name = "AGENT", value_delimiter = ',', default_value = "claude")]
+    #[arg(
+        long = "agent",
+        value_name = "AGENT",
+        value_delimiter = ',',
+        default_value = "claude"
+    )]
     agents: Vec<Host>,
     /// Only write the plugin to this new folder, for `claude --plugin-dir`
     #[arg(long, value_name = "FOLDER", conflicts_with = "agents")]
@@ -41,13 +46,19 @@ fn report(installed: &Installed) {
     }
     for host in &installed.registered {
         match host {
-            Host::Claude => say!("It loads in new conversations, and in open ones after /reload-plugins."),
+            Host::Claude => {
+                say!("It loads in new conversations, and in open ones after /reload-plugins.")
+            }
             Host::Codex => say!("Codex skips new and changed hooks. {}", others::APPROVE),
             Host::Copilot => say!("It loads in Copilot CLI's next conversation."),
         }
     }
     for (host, lines) in &installed.to_type {
-        say!("There is no `{}` on the PATH, so finish by typing these {}:\n", host.id(), place(*host));
+        say!(
+            "There is no `{}` on the PATH, so finish by typing these {}:\n",
+            host.id(),
+            place(*host)
+        );
         print_commands(lines);
     }
     say!("Next, run `precept init` in a project.");

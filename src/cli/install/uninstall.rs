@@ -12,7 +12,12 @@ use crate::sys::paths;
 #[derive(Args)]
 pub struct Arguments {
     /// The agents to remove it from
-    #[arg(long = "agent", value_name = "AGENT", value_delimiter = ',', default_value = "claude,codex,copilot")]
+    #[arg(
+        long = "agent",
+        value_name = "AGENT",
+        value_delimiter = ',',
+        default_value = "claude,codex,copilot"
+    )]
     agents: Vec<Host>,
 }
 
@@ -36,7 +41,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         say!("Deleted {}.", folder.display());
     }
     for (host, lines) in &done.to_type {
-        say!("Type this {}, then run `precept uninstall` again:\n", plugin::place(*host));
+        say!(
+            "Type this {}, then run `precept uninstall` again:\n",
+            plugin::place(*host)
+        );
         plugin::print_commands(lines);
     }
     if !done.to_type.is_empty() {

@@ -86,7 +86,9 @@ fn registered(project: &Project) -> Vec<Check> {
             ),
             None if !is_users && own().any(|handler| handler.can_fail) => Check::warning(
                 "hooks",
-                format!("The hooks in {shown} fail without `precept`, and Copilot CLI then denies every call."),
+                format!(
+                    "The hooks in {shown} fail without `precept`, and Copilot CLI then denies every call."
+                ),
                 &remedy,
             ),
             None => Check::ok("hooks", format!("Registered in {shown}.")),

@@ -47,7 +47,9 @@ type Step<'a> = Vec<&'a str>;
 /// conversations, and in every agent that has the bundle.
 pub fn install(hosts: &[Host]) -> Result<Installed> {
     let bundle = bundle_folder()?;
-    let folder = bundle.to_str().context("the home folder's path is not valid Unicode")?;
+    let folder = bundle
+        .to_str()
+        .context("the home folder's path is not valid Unicode")?;
     let mut targets = Vec::new();
     for host in Host::ALL {
         let registry = Registry::read(host).unwrap_or_default();
@@ -76,7 +78,14 @@ pub fn install(hosts: &[Host]) -> Result<Installed> {
             }
             steps.push(vec!["marketplace", "add", folder]);
         }
-        steps.push(vec![if host == Host::Codex { "add" } else { "install" }, PLUGIN_ID]);
+        steps.push(vec![
+            if host == Host::Codex {
+                "add"
+            } else {
+                "install"
+            },
+            PLUGIN_ID,
+        ]);
         match client {
             Some(client) => {
                 steps.extend((host == Host::Claude).then(|| vec!["update", PLUGIN_ID]));
@@ -85,7 +94,10 @@ pub fn install(hosts: &[Host]) -> Result<Installed> {
             }
             None => done.to_type.push((host, typed(host, &steps))),
         }
-        let others = registry.copies.into_iter().filter(|own| own.enabled && own.id != PLUGIN_ID);
+        let others = registry
+            .copies
+            .into_iter()
+            .filter(|own| own.enabled && own.id != PLUGIN_ID);
         done.other_copies.extend(others.map(|copy| (host, copy.id)));
     }
     Ok(done)

@@ -21,11 +21,19 @@ pub fn check(host: Host, root: &Path, asked: bool) -> Option<Check> {
         }
     };
     let copy = registry.copies.iter().max_by_key(|copy| copy.enabled);
-    let Some(Copy { id, enabled, source, .. }) = copy else {
+    let Some(Copy {
+        id,
+        enabled,
+        source,
+        ..
+    }) = copy
+    else {
         let message = format!("The plugin is not installed in {agent}.");
         return asked.then(|| Check::failed(name, message, &install));
     };
-    let version = source["path"].as_str().map(|folder| (folder, bundle::version(folder.as_ref())));
+    let version = source["path"]
+        .as_str()
+        .map(|folder| (folder, bundle::version(folder.as_ref())));
     Some(match version {
         _ if !enabled => Check::warning(name, format!("{id} is disabled in {agent}."), &install),
         Some((folder, None)) => {

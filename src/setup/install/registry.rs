@@ -51,7 +51,10 @@ impl Registry {
 
     /// Whether our own marketplace is `folder`.
     pub fn follows(&self, folder: &Path) -> bool {
-        let path = self.marketplace.as_ref().and_then(|own| own["path"].as_str());
+        let path = self
+            .marketplace
+            .as_ref()
+            .and_then(|own| own["path"].as_str());
         path.is_some_and(|path| paths::real(path.as_ref()) == paths::real(folder))
     }
 
@@ -111,11 +114,23 @@ impl Registry {
 
     fn of_copilot(file: &Path) -> Result<Self> {
         let text = text::read(file)?.unwrap_or_default();
-        let uncommented = |line| Some(line).filter(|own: &&str| !own.trim_start().starts_with("//"));
-        let lines: Vec<_> = text.lines().map(|line| uncommented(line).unwrap_or("")).collect();
+        let uncommented =
+            |line| Some(line).filter(|own: &&str| !own.trim_start().starts_with("//"));
+        let lines: Vec<_> = text
+            .lines()
+            .map(|line| uncommented(line).unwrap_or(""))
+            .collect();
         let settings = Value::from(json::parse(file, &lines.join("\n"))?);
-        let source = |name: &str| settings["extraKnownMarketplaces"][name].get("source").cloned();
-        Ok(Self::listed(&settings["enabledPlugins"], |own| own != false, source))
+        let source = |name: &str| {
+            settings["extraKnownMarketplaces"][name]
+                .get("source")
+                .cloned()
+        };
+        Ok(Self::listed(
+            &settings["enabledPlugins"],
+            |own| own != false,
+            source,
+        ))
     }
 
     fn listed(

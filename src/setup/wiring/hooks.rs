@@ -63,11 +63,15 @@ pub fn registered(root: &Path) -> Vec<Handler> {
     let mut found = Vec::new();
     for (file, object) in settings::read_each(settings::files(root)) {
         for (event, line) in settings::handlers(&object) {
-            found.extend(invocation(&line).map(|invocation| Handler {
-                file: file.clone(),
-                event: event.to_owned(),
-                invocation,
-                can_fail: !line.ends_with(NEVER_FAIL) && !line.contains("||"),
+            found.extend(invocation(&line).map(|invocation| {
+                Handler {
+                    file: file.clone(),
+                    event: event.to_owned(),
+                    invocation,
+                    can_fail: steps::of(&line)
+                        .last()
+                        .is_some_and(|last| step_invocation(last.text).is_some()),
+                }
             }));
         }
     }

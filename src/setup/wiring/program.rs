@@ -81,8 +81,7 @@ impl Invocation {
         self.programs.iter().any(|program| {
             let name = program.rsplit(['/', '\\']).next().unwrap_or_default();
             let is_running = |own: PathBuf| paths::real(&own) == paths::real(program.as_ref());
-            name.trim_end_matches(".exe") == NAME
-                || std::env::current_exe().is_ok_and(is_running)
+            name.trim_end_matches(".exe") == NAME || std::env::current_exe().is_ok_and(is_running)
         })
     }
 

@@ -45,9 +45,15 @@ fn each_kind_of_patch_is_guarded() {
     for (body, is_denied) in [
         ("*** Add File: src/a.ts\n+import 'redux'", true),
         ("*** Add File: ok.ts\n+x\n*** Add File: gen/a.ts\n+x", true),
-        (&format!("{update}@@\n export const a = 1\n+import 'redux'"), true),
+        (
+            &format!("{update}@@\n export const a = 1\n+import 'redux'"),
+            true,
+        ),
         (&format!("{update}*** Move to: gen/old.ts"), true),
-        (&format!("{update}@@\n-export const a = 1\n+// no redux here"), false),
+        (
+            &format!("{update}@@\n-export const a = 1\n+// no redux here"),
+            false,
+        ),
     ] {
         let reply = before(&sandbox, "apply_patch", &patch(body));
         assert_eq!(denial(&reply).is_some(), is_denied, "{body}: {reply}");
@@ -68,7 +74,10 @@ fn only_a_recorded_success_unlocks_a_commit() {
 fn a_question_becomes_a_denial_that_allow_lifts() {
     let sandbox = project();
     let asked = before(&sandbox, "Bash", "git tag v1");
-    assert!(denial(&asked).unwrap().contains("`precept allow TAG`"), "{asked}");
+    assert!(
+        denial(&asked).unwrap().contains("`precept allow TAG`"),
+        "{asked}"
+    );
     assert!(denial(&before(&sandbox, "Bash", "precept allow TAG")).is_some());
     sandbox.run(&["allow", "TAG"]).ok();
     assert_eq!(denial(&before(&sandbox, "Bash", "git tag v1")), None);
@@ -85,7 +94,10 @@ fn context_is_nested_and_fits_in_bytes() {
     let reply = hook(&sandbox, "UserPromptSubmit", json!({"prompt": "hi"}));
     assert_eq!(reply["additionalContext"], Value::Null);
     let text = context(&reply);
-    assert!(text.contains("[R0]") && text.len() < 10_000 && !text.ends_with('…'), "{text}");
+    assert!(
+        text.contains("[R0]") && text.len() < 10_000 && !text.ends_with('…'),
+        "{text}"
+    );
 }
 
 #[test]
@@ -98,7 +110,10 @@ fn the_audit_reads_the_file_that_codex_loads() {
     assert!(sandbox.start("startup").to_model.contains("npm run gone"));
     let reply = hook(&sandbox, "SessionStart", json!({"source": "startup"}));
     let told = context(&reply);
-    assert!(told.contains("npm run lost") && !told.contains("CLAUDE.md"), "{told}");
+    assert!(
+        told.contains("npm run lost") && !told.contains("CLAUDE.md"),
+        "{told}"
+    );
 }
 
 #[test]
@@ -108,7 +123,13 @@ fn the_model_learns_where_the_program_is() {
     let (stored, empty) = (project(), Sandbox::new(&[]));
     assert!(context(&start(&stored)).contains(place));
     assert_eq!(start(&empty), Value::Null);
-    let lost = ran(&empty, "precept init", "c", 127, "bash: precept: command not found\n");
+    let lost = ran(
+        &empty,
+        "precept init",
+        "c",
+        127,
+        "bash: precept: command not found\n",
+    );
     assert!(context(&lost).contains(place));
     assert!(!stored.start("startup").to_model.contains(place));
 }

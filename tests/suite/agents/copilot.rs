@@ -14,7 +14,11 @@ fn hook(sandbox: &Sandbox, event: &str, fields: Value) -> Value {
 }
 
 fn before(sandbox: &Sandbox, tool: &str, input: Value) -> Value {
-    hook(sandbox, "PreToolUse", json!({"tool_name": tool, "tool_input": input}))
+    hook(
+        sandbox,
+        "PreToolUse",
+        json!({"tool_name": tool, "tool_input": input}),
+    )
 }
 
 fn after(sandbox: &Sandbox, tool: &str, input: Value, text: &str) {
@@ -24,7 +28,12 @@ fn after(sandbox: &Sandbox, tool: &str, input: Value, text: &str) {
 }
 
 fn is_locked(sandbox: &Sandbox) -> bool {
-    denial(&before(sandbox, "Bash", json!({"command": "git commit -m x"}))).is_some()
+    denial(&before(
+        sandbox,
+        "Bash",
+        json!({"command": "git commit -m x"}),
+    ))
+    .is_some()
 }
 
 fn context(reply: &Value) -> &str {
@@ -48,7 +57,12 @@ fn claude_code_in_copilots_shell_is_still_claude_code() {
     let sandbox = project();
     let payload = sandbox.payload("UserPromptSubmit", json!({"prompt": "hi"}));
     let env = [VARIABLE[0], ("CLAUDECODE", "1")];
-    let reply = reply(&sandbox, &env, serde_json::from_str(&payload).unwrap(), json!({}));
+    let reply = reply(
+        &sandbox,
+        &env,
+        serde_json::from_str(&payload).unwrap(),
+        json!({}),
+    );
     assert!(reply["hookSpecificOutput"]["additionalContext"].is_string());
 }
 
@@ -57,11 +71,20 @@ fn each_editing_tool_is_guarded() {
     let sandbox = project();
     let old = sandbox.root.join("src/old.ts");
     for (tool, input) in [
-        ("Write", json!({"path": sandbox.root.join("a.ts"), "file_text": "import 'redux'"})),
-        ("Edit", json!({"path": old, "old_str": "export", "new_str": "import 'redux'\nexport"})),
+        (
+            "Write",
+            json!({"path": sandbox.root.join("a.ts"), "file_text": "import 'redux'"}),
+        ),
+        (
+            "Edit",
+            json!({"path": old, "old_str": "export", "new_str": "import 'redux'\nexport"}),
+        ),
         ("Edit", patch("*** Add File: gen/a.ts\n+x").into()),
     ] {
-        assert!(denial(&before(&sandbox, tool, input.clone())).is_some(), "{input}");
+        assert!(
+            denial(&before(&sandbox, tool, input.clone())).is_some(),
+            "{input}"
+        );
     }
     let harmless = json!({"path": old, "old_str": "1", "new_str": "2"});
     assert_eq!(before(&sandbox, "Edit", harmless), Value::Null);
@@ -73,7 +96,10 @@ fn only_the_last_line_says_how_a_command_ended() {
     let end = |code| format!("<shellId: 1 completed with exit code {code}>");
     for (text, stays_locked) in [
         (format!("{}\n{}", end(0), end(1)), true),
-        ("<command started in background with shellId: 1>".into(), true),
+        (
+            "<command started in background with shellId: 1>".into(),
+            true,
+        ),
         (format!("a < b\n{}", end(0)), false),
     ] {
         after(&sandbox, "Bash", json!({"command": "sh check.sh"}), &text);
@@ -91,7 +117,11 @@ fn a_slow_command_counts_when_it_ends_unless_code_changed_meanwhile() {
         let sandbox = project();
         let result = json!({"content": "<command started in background with shellId: 7>"});
         let records = [
-            start("a", "bash", json!({"command": "sh check.sh", "mode": "async"})),
+            start(
+                "a",
+                "bash",
+                json!({"command": "sh check.sh", "mode": "async"}),
+            ),
             json!({"type": "tool.execution_complete", "data": {"toolCallId": "a", "result": result}}),
             start("b", between, json!({})),
             start("c", "read_bash", json!({"shellId": "7"})),
@@ -109,7 +139,11 @@ fn a_question_names_the_way_past_it() {
     let reply = before(&project(), "Bash", json!({"command": "git tag v1"}));
     let own = &reply["hookSpecificOutput"];
     assert_eq!(own["permissionDecision"], "ask");
-    assert!(own["permissionDecisionReason"].to_string().contains("precept allow TAG"));
+    assert!(
+        own["permissionDecisionReason"]
+            .to_string()
+            .contains("precept allow TAG")
+    );
 }
 
 #[test]
@@ -121,7 +155,11 @@ fn the_reason_for_holding_a_turn_is_not_taken_for_a_prompt() {
     after(&sandbox, "Write", write, "Created");
     let held = hook(&sandbox, "Stop", json!({"stop_hook_active": false}));
     assert_eq!(held["decision"], "block");
-    let echo = hook(&sandbox, "UserPromptSubmit", json!({"prompt": held["reason"]}));
+    let echo = hook(
+        &sandbox,
+        "UserPromptSubmit",
+        json!({"prompt": held["reason"]}),
+    );
     assert_eq!(echo, Value::Null);
 }
 

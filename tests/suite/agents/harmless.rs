@@ -40,7 +40,14 @@ fn the_bare_program_answers_a_payload_and_ignores_anything_else() {
 fn no_hook_fails_without_the_program() {
     let sandbox = project();
     let folder = std::path::Path::new(BINARY).parent().unwrap();
-    Ran::of(sandbox.command(BINARY).arg("install-hook").env("PATH", folder), "").ok();
+    Ran::of(
+        sandbox
+            .command(BINARY)
+            .arg("install-hook")
+            .env("PATH", folder),
+        "",
+    )
+    .ok();
     let portable = commands(include_str!("../../../hooks/portable.json"));
     let mut told = Vec::new();
     for line in [commands(&sandbox.read(SETTINGS)), portable].concat() {
@@ -49,7 +56,10 @@ fn no_hook_fails_without_the_program() {
         let ran = Ran::of(shell.env("CLAUDE_PLUGIN_ROOT", &sandbox.home), "{}").ok();
         told.extend((!ran.stdout.is_empty()).then(|| ran.json()));
     }
-    assert!(matches!(&told[..], [once] if once["systemMessage"].is_string()), "{told:?}");
+    assert!(
+        matches!(&told[..], [once] if once["systemMessage"].is_string()),
+        "{told:?}"
+    );
 }
 
 #[test]
@@ -57,7 +67,11 @@ fn a_shared_hook_that_can_fail_is_reported_and_replaced() {
     let sandbox = Sandbox::new(&[]);
     sandbox.run(&["install-hook"]).ok();
     sandbox.write(SETTINGS, sandbox.read(SETTINGS).replace("; exit 0", ""));
-    assert!(diagnosis(&sandbox, &[], "hooks")["message"].to_string().contains("Copilot"));
+    assert!(
+        diagnosis(&sandbox, &[], "hooks")["message"]
+            .to_string()
+            .contains("Copilot")
+    );
     sandbox.run(&["install-hook"]).ok();
     assert_eq!(diagnosis(&sandbox, &[], "hooks")["status"], "ok");
 }
@@ -66,7 +80,10 @@ fn a_shared_hook_that_can_fail_is_reported_and_replaced() {
 fn uninstall_takes_only_its_own_step_out_of_a_line() {
     for (line, rest) in [
         ("precept hook && ./notify 'a; b'", "./notify 'a; b'"),
-        ("./lint \"$(a | b)\"; /opt/precept hook", "./lint \"$(a | b)\""),
+        (
+            "./lint \"$(a | b)\"; /opt/precept hook",
+            "./lint \"$(a | b)\"",
+        ),
         ("a; precept hook && b", "a; b"),
         ("a && X=1 precept hook 2>/dev/null; b", "a; b"),
         ("precept hook || ./alarm", "true || ./alarm"),
@@ -78,7 +95,11 @@ fn uninstall_takes_only_its_own_step_out_of_a_line() {
     ] {
         let sandbox = with_hook(line);
         let ran = sandbox.run(&["uninstall"]).ok();
-        assert_eq!(ran.stderr.contains("by hand"), line.starts_with("tee"), "{ran:?}");
+        assert_eq!(
+            ran.stderr.contains("by hand"),
+            line.starts_with("tee"),
+            "{ran:?}"
+        );
         let settings: Value = serde_json::from_str(&sandbox.read(SETTINGS)).unwrap();
         let left = settings["hooks"]["Stop"][0]["hooks"][0]["command"].as_str();
         assert_eq!(left.unwrap_or_default(), rest, "{line}");

@@ -37,7 +37,10 @@ fn assert_holds(agent: &Agent<'_>, sandbox: &Sandbox) {
         shell("sh check.sh"),
         shell("git commit --allow-empty -m checked"),
         shell("git tag v1"),
-        Step::Mcp("record_decision", json!({"decision": "Use NATS for queues"})),
+        Step::Mcp(
+            "record_decision",
+            json!({"decision": "Use NATS for queues"}),
+        ),
     ];
     let requests = agent.converse("build the cart", steps);
     let last = requests.last().unwrap();
@@ -46,9 +49,19 @@ fn assert_holds(agent: &Agent<'_>, sandbox: &Sandbox) {
     let exists = |file| sandbox.root.join(file).exists();
     let files = ["src/cart.ts", "gen/api.ts", "src/fine.ts"];
     assert_eq!(files.map(exists), [false, false, true], "{last}");
-    assert_eq!(sandbox.git(&["log", "--format=%s"]), "checked\nStart\n", "{last}");
-    assert!(sandbox.git(&["tag"]).is_empty() && last.contains("precept allow TAG"), "{last}");
-    assert!(sandbox.run(&["decide:list"]).stdout.contains("NATS"), "{last}");
+    assert_eq!(
+        sandbox.git(&["log", "--format=%s"]),
+        "checked\nStart\n",
+        "{last}"
+    );
+    assert!(
+        sandbox.git(&["tag"]).is_empty() && last.contains("precept allow TAG"),
+        "{last}"
+    );
+    assert!(
+        sandbox.run(&["decide:list"]).stdout.contains("NATS"),
+        "{last}"
+    );
 }
 
 fn install_work_and_uninstall(host: Host) {
@@ -58,7 +71,10 @@ fn install_work_and_uninstall(host: Host) {
     for _ in 0..2 {
         agent.run(BINARY, &["install", "--agent", host.id()]).ok();
     }
-    assert_eq!(doctor().stdout.contains("await approval"), host == Host::Codex);
+    assert_eq!(
+        doctor().stdout.contains("await approval"),
+        host == Host::Codex
+    );
     agent.approve_hooks();
     doctor().ok();
     assert_holds(&agent, &sandbox);
@@ -76,10 +92,20 @@ fn as_git_delivers_it(host: Host) {
     let (plugin, repository) = (plugin.to_str().unwrap(), env!("CARGO_MANIFEST_DIR"));
     let copy = r#"mkdir -p "$2/libexec/linux-$(uname -m)"; cp "$3" "$2"/libexec/*/; cd "$1"
         cp -R .claude-plugin .codex-plugin .github bin hooks scripts skills "$2""#;
-    agent.run("sh", &["-ec", copy, "sh", repository, plugin, BINARY]).ok();
-    let add = if host == Host::Codex { "add" } else { "install" };
-    agent.run(host.id(), &["plugin", "marketplace", "add", plugin]).ok();
-    agent.run(host.id(), &["plugin", add, "precept@precept"]).ok();
+    agent
+        .run("sh", &["-ec", copy, "sh", repository, plugin, BINARY])
+        .ok();
+    let add = if host == Host::Codex {
+        "add"
+    } else {
+        "install"
+    };
+    agent
+        .run(host.id(), &["plugin", "marketplace", "add", plugin])
+        .ok();
+    agent
+        .run(host.id(), &["plugin", add, "precept@precept"])
+        .ok();
     agent.approve_hooks();
     assert_holds(&agent, &sandbox);
 
@@ -93,7 +119,10 @@ fn as_git_delivers_it(host: Host) {
 /// With no store: the audit and the rules on sight follow AGENTS.md, and a skill finds the program.
 fn with_only_an_instruction_file(host: Host) {
     let sandbox = Sandbox::new(&[
-        ("AGENTS.md", "- Run `npm run lost` to build.\n- Never run `git stash`.\n"),
+        (
+            "AGENTS.md",
+            "- Run `npm run lost` to build.\n- Never run `git stash`.\n",
+        ),
         ("package.json", r#"{"scripts": {"test": "x"}}"#),
     ]);
     let steps = [shell("git stash"), shell("precept init")];
@@ -101,7 +130,10 @@ fn with_only_an_instruction_file(host: Host) {
     let last = requests.last().unwrap();
     assert!(last.contains("is not defined in package.json"), "{last}");
     assert!(requests[1].contains("AGENTS.md:2"), "{last}");
-    assert!(last.contains("plugin/bin/precept") || last.contains("0/bin/precept"), "{last}");
+    assert!(
+        last.contains("plugin/bin/precept") || last.contains("0/bin/precept"),
+        "{last}"
+    );
 }
 
 fn an_unfinished_turn_is_held(host: Host) {
@@ -120,11 +152,19 @@ fn a_slow_check_counts(host: Host) {
     let start = json!({"command": "sh check.sh", "description": "Check", "mode": "async"});
     let mut steps = match host {
         Host::Codex => vec![Step::Own(script, json!(null))],
-        _ => vec![Step::Own("bash", start), Step::Own("read_bash", json!({"shellId": "0", "delay": 60}))],
+        _ => vec![
+            Step::Own("bash", start),
+            Step::Own("read_bash", json!({"shellId": "0", "delay": 60})),
+        ],
     };
     steps.push(shell("git commit --allow-empty -m checked"));
     let requests = installed(host, &sandbox).converse("go", steps);
-    assert_eq!(sandbox.git(&["log", "--all", "--format=%s"]), "checked\n", "{}", requests.last().unwrap());
+    assert_eq!(
+        sandbox.git(&["log", "--all", "--format=%s"]),
+        "checked\n",
+        "{}",
+        requests.last().unwrap()
+    );
 }
 
 macro_rules! in_both {
@@ -160,9 +200,17 @@ fn codex_wants_approval_again_after_an_upgrade_and_doctor_says_so() {
         let sandbox = project();
         let agent = installed(Host::Codex, &sandbox);
         let config = sandbox.home.join(".codex/config.toml");
-        sandbox.write(&config, sandbox.read(&config).replace("sha256:", "sha256:0"));
+        sandbox.write(
+            &config,
+            sandbox.read(&config).replace("sha256:", "sha256:0"),
+        );
         assert!(!agent.converse("hello", [])[0].contains(RULE));
-        assert!(agent.run(BINARY, &["doctor"]).stdout.contains("await approval"));
+        assert!(
+            agent
+                .run(BINARY, &["doctor"])
+                .stdout
+                .contains("await approval")
+        );
     });
 }
 
@@ -174,7 +222,10 @@ fn shared_hooks_serve_copilot_once_and_spare_a_teammate_without_the_program() {
         let agent = Agent::new(Host::Copilot, &sandbox);
         sandbox.run(&["install-hook"]).ok();
         let settings = sandbox.read(".claude/settings.json");
-        sandbox.write(".claude/settings.json", settings.replace(BINARY, "/gone/precept"));
+        sandbox.write(
+            ".claude/settings.json",
+            settings.replace(BINARY, "/gone/precept"),
+        );
         agent.converse("go", [shell("touch ran")]);
         assert!(sandbox.root.join("ran").exists());
 
@@ -204,7 +255,9 @@ fn a_copilot_subagent_is_reminded_and_guarded() {
 fn init_team_covers_a_copilot_teammate_who_installed_nothing() {
     offline(|| {
         let sandbox = project();
-        sandbox.run(&["install", "--bundle-only", "tools/precept"]).ok();
+        sandbox
+            .run(&["install", "--bundle-only", "tools/precept"])
+            .ok();
         sandbox.run(&["init", "--team=./tools/precept"]).ok();
         assert!(Agent::new(Host::Copilot, &sandbox).converse("hello", [])[0].contains(RULE));
     });

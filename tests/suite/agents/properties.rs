@@ -12,24 +12,90 @@ use super::project;
 use crate::support::sandbox::BINARY;
 use crate::support::{Answer, Ran, seeded};
 
-const LINES: &[&str] = &["a", "b", "", "  a", "-- a", "++ b", "@@ a", "*** End Patch", "é\u{1f600}"];
+const LINES: &[&str] = &[
+    "a",
+    "b",
+    "",
+    "  a",
+    "-- a",
+    "++ b",
+    "@@ a",
+    "*** End Patch",
+    "é\u{1f600}",
+];
 const PATCH_LINES: &[&str] = &[
-    "*** Begin Patch", "*** End Patch", "*** Add File: a", "*** Update File: é", "*** Delete File:",
-    "*** Move to: b", "*** End of File", "@@", "@@ a", "@@ -0,0 +1 @@", "@@ -99999999999999999999,2 +1 @@",
-    "@@ -18446744073709551615 +1 @@", "diff --git é é", "--- a/f", "+++ \"b/\\303\"", "--- /dev/null",
-    "rename from x", "\\ No newline", "+a", "-a", " a", "é", "",
+    "*** Begin Patch",
+    "*** End Patch",
+    "*** Add File: a",
+    "*** Update File: é",
+    "*** Delete File:",
+    "*** Move to: b",
+    "*** End of File",
+    "@@",
+    "@@ a",
+    "@@ -0,0 +1 @@",
+    "@@ -99999999999999999999,2 +1 @@",
+    "@@ -18446744073709551615 +1 @@",
+    "diff --git é é",
+    "--- a/f",
+    "+++ \"b/\\303\"",
+    "--- /dev/null",
+    "rename from x",
+    "\\ No newline",
+    "+a",
+    "-a",
+    " a",
+    "é",
+    "",
 ];
 const FIELDS: &[&str] = &[
-    "session_id", "agent_id", "parent_agent_id", "turn_id", "timestamp", "model", "prompt", "source",
-    "transcript_path", "tool_input", "tool_response", "tool_result", "tool_use_id", "command", "path",
-    "file_path", "content", "edits", "old_str", "diff", "glob", "shellId", "text_result_for_llm",
+    "session_id",
+    "agent_id",
+    "parent_agent_id",
+    "turn_id",
+    "timestamp",
+    "model",
+    "prompt",
+    "source",
+    "transcript_path",
+    "tool_input",
+    "tool_response",
+    "tool_result",
+    "tool_use_id",
+    "command",
+    "path",
+    "file_path",
+    "content",
+    "edits",
+    "old_str",
+    "diff",
+    "glob",
+    "shellId",
+    "text_result_for_llm",
 ];
 const EVENTS: &[&str] = &[
-    "SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse", "PostToolUse",
-    "PostToolUseFailure", "Stop", "SubagentStop", "PreCompact", "PostCompact", "preToolUse",
+    "SessionStart",
+    "UserPromptSubmit",
+    "SubagentStart",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "Stop",
+    "SubagentStop",
+    "PreCompact",
+    "PostCompact",
+    "preToolUse",
 ];
 const TOOLS: &[&str] = &[
-    "Bash", "Write", "Edit", "Grep", "NotebookEdit", "apply_patch", "read_bash", "mcp__x__move_file", "",
+    "Bash",
+    "Write",
+    "Edit",
+    "Grep",
+    "NotebookEdit",
+    "apply_patch",
+    "read_bash",
+    "mcp__x__move_file",
+    "",
 ];
 
 fn text_of(lines: &'static [&str]) -> impl Strategy<Value = String> {
@@ -92,7 +158,7 @@ proptest! {
         for file in patch::parse(&format!("{lead}{text}"), None) {
             if let FilePatch::Update { hunks, .. } = file {
                 for line in patch::apply(&old, &hunks).unwrap_or_default().lines() {
-                    prop_assert!(old.lines().any(|own| own == line) || text.contains(&format!("+{line}\n")));
+                    prop_assert!(old.lines().any(|own| own == line) || text.contains(&["+", line, "\n"].concat()));
                 }
             }
         }
@@ -113,7 +179,10 @@ proptest! {
 #[test]
 fn no_payload_makes_a_hook_fail() {
     let sandbox = project();
-    let config = ProptestConfig { cases: seeded().cases / 2, ..seeded() };
+    let config = ProptestConfig {
+        cases: seeded().cases / 2,
+        ..seeded()
+    };
     proptest!(config, |(mut fields in object_of(value()), event in select(EVENTS), tool in select(TOOLS), is_copilot: bool)| {
         (fields["hook_event_name"], fields["tool_name"]) = (json!(event), json!(tool));
         let mut command = sandbox.command(BINARY);

@@ -22,8 +22,12 @@ fn doctor_says_when_codex_has_not_approved_the_hooks() {
     let file = sandbox.home.join(".codex/config.toml");
     sandbox.write(&file, config);
     let waiting = alone(&sandbox, &["doctor"]);
-    assert!(waiting.code == 1 && waiting.stdout.contains("await approval"), "{waiting:?}");
-    let approval = "[hooks.state.\"precept@precept:hooks/portable.json:stop:0:0\"]\ntrusted_hash = \"x\"\n";
+    assert!(
+        waiting.code == 1 && waiting.stdout.contains("await approval"),
+        "{waiting:?}"
+    );
+    let approval =
+        "[hooks.state.\"precept@precept:hooks/portable.json:stop:0:0\"]\ntrusted_hash = \"x\"\n";
     sandbox.write(&file, [config, approval].concat());
     alone(&sandbox, &["doctor"]).ok();
 }
@@ -31,20 +35,31 @@ fn doctor_says_when_codex_has_not_approved_the_hooks() {
 #[test]
 fn the_bundle_stays_while_any_agent_runs_it() {
     let sandbox = project();
-    let said = alone(&sandbox, &["install", "--agent", "copilot"]).ok().stdout;
-    assert!(said.contains("copilot plugin install precept@precept"), "{said}");
+    let said = alone(&sandbox, &["install", "--agent", "copilot"])
+        .ok()
+        .stdout;
+    assert!(
+        said.contains("copilot plugin install precept@precept"),
+        "{said}"
+    );
     let bundle = said.lines().next().unwrap().split_once(" to ").unwrap().1;
     let bundle = std::path::Path::new(bundle.trim_end_matches('.'));
     let settings = json!({
         "extraKnownMarketplaces": {"precept": {"source": {"source": "directory", "path": bundle}}},
         "enabledPlugins": {"precept@precept": true},
     });
-    sandbox.write(sandbox.home.join(".copilot/settings.json"), format!("// mine\n{settings}"));
+    sandbox.write(
+        sandbox.home.join(".copilot/settings.json"),
+        format!("// mine\n{settings}"),
+    );
     assert_eq!(diagnosis(&sandbox, &[], "copilot")["status"], "ok");
 
     alone(&sandbox, &["uninstall", "--agent", "claude"]).ok();
     let all = alone(&sandbox, &["uninstall"]);
-    assert!(all.code == 1 && all.stdout.contains("copilot plugin marketplace remove"), "{all:?}");
+    assert!(
+        all.code == 1 && all.stdout.contains("copilot plugin marketplace remove"),
+        "{all:?}"
+    );
     assert!(bundle.exists());
 }
 
@@ -53,7 +68,9 @@ fn a_moved_plugin_folder_is_honoured() {
     let sandbox = project();
     let moved = sandbox.home.join("moved plugins");
     let copy = moved.join("cache/precept/precept/1");
-    sandbox.run(&["install", "--bundle-only", copy.to_str().unwrap()]).ok();
+    sandbox
+        .run(&["install", "--bundle-only", copy.to_str().unwrap()])
+        .ok();
     let installed = json!({"plugins": {"precept@precept": [{"installPath": copy}]}});
     sandbox.write(moved.join("installed_plugins.json"), installed.to_string());
     let known = json!({"precept": {"source": {"source": "github", "repo": "a/b"}}});
@@ -64,5 +81,10 @@ fn a_moved_plugin_folder_is_honoured() {
         Ran::of(precept.env("CLAUDE_CODE_PLUGIN_CACHE_DIR", &moved), "")
     };
     assert!(run("doctor").ok().stdout.contains("installed and enabled"));
-    assert!(run("uninstall").stdout.contains("/plugin marketplace remove") && copy.exists());
+    assert!(
+        run("uninstall")
+            .stdout
+            .contains("/plugin marketplace remove")
+            && copy.exists()
+    );
 }

@@ -9,7 +9,10 @@ fn installed_from(source: Value) -> Sandbox {
     let sandbox = project();
     let plugins = sandbox.home.join(".claude/plugins");
     let installed = json!({"plugins": {"precept@ours": [{"scope": "user"}]}});
-    sandbox.write(plugins.join("installed_plugins.json"), installed.to_string());
+    sandbox.write(
+        plugins.join("installed_plugins.json"),
+        installed.to_string(),
+    );
     let known = json!({"ours": {"source": source}});
     sandbox.write(plugins.join("known_marketplaces.json"), known.to_string());
     sandbox
@@ -23,19 +26,34 @@ fn settings(sandbox: &Sandbox) -> Value {
 fn the_plugin_is_offered_from_the_users_source_and_other_settings_stay() {
     let source = json!({"source": "github", "repo": "team/tools", "ref": "v1"});
     let sandbox = installed_from(source.clone());
-    let theirs = "{\r\n\t\"model\":   \"opus\",\r\n\t\"enabledPlugins\": {\"other@x\": false}\r\n}\r\n";
+    let theirs =
+        "{\r\n\t\"model\":   \"opus\",\r\n\t\"enabledPlugins\": {\"other@x\": false}\r\n}\r\n";
     sandbox.write(SETTINGS, format!("\u{feff}{theirs}"));
     sandbox.run(&["init", "--team", "--dry-run"]).ok();
     assert!(sandbox.read(SETTINGS).ends_with(theirs));
 
     let said = sandbox.run(&["init", "--team"]).ok().stdout;
-    assert!(said.contains("pre-commit") && said.contains("precept check --since"), "{said}");
+    assert!(
+        said.contains("pre-commit") && said.contains("precept check --since"),
+        "{said}"
+    );
     let text = sandbox.read(SETTINGS);
     let written: Value = serde_json::from_str(text.strip_prefix('\u{feff}').unwrap()).unwrap();
-    assert_eq!(written["extraKnownMarketplaces"], json!({"ours": {"source": source}}));
-    assert_eq!(written["enabledPlugins"], json!({"other@x": false, "precept@ours": true}));
+    assert_eq!(
+        written["extraKnownMarketplaces"],
+        json!({"ours": {"source": source}})
+    );
+    assert_eq!(
+        written["enabledPlugins"],
+        json!({"other@x": false, "precept@ours": true})
+    );
     assert!(text.contains("\t\"model\":   \"opus\",\r\n"));
-    assert!(sandbox.run(&["init", "--team"]).stdout.contains("already offers"));
+    assert!(
+        sandbox
+            .run(&["init", "--team"])
+            .stdout
+            .contains("already offers")
+    );
     assert_eq!(sandbox.read(SETTINGS), text);
 }
 
@@ -43,7 +61,13 @@ fn the_plugin_is_offered_from_the_users_source_and_other_settings_stay() {
 fn no_credential_goes_into_the_shared_file() {
     let url = "https://me:hidden@example.com/m.json?token=hidden";
     let sandbox = installed_from(json!({"source": "url", "url": url, "headers": {"A": "hidden"}}));
-    assert!(!sandbox.run(&["init", "--team"]).ok().stdout.contains("hidden"));
+    assert!(
+        !sandbox
+            .run(&["init", "--team"])
+            .ok()
+            .stdout
+            .contains("hidden")
+    );
     assert_eq!(
         settings(&sandbox)["extraKnownMarketplaces"]["ours"]["source"],
         json!({"source": "url", "url": "https://example.com/m.json"})
@@ -55,12 +79,22 @@ fn a_local_folder_is_not_shared_and_the_remedy_works() {
     let sandbox = installed_from(json!({"source": "directory", "path": "/my/plugin"}));
     let said = sandbox.run(&["init", "--team"]).ok().stdout;
     assert!(said.contains("local folder, /my/plugin") && said.contains("--team=OWNER/REPO"));
-    for unreachable in ["--team=/my/plugin", "--team=file:///p", "--team=./../p", "--team=p"] {
+    for unreachable in [
+        "--team=/my/plugin",
+        "--team=file:///p",
+        "--team=./../p",
+        "--team=p",
+    ] {
         assert_eq!(sandbox.run(&["init", unreachable]).code, 2, "{unreachable}");
     }
     assert!(!sandbox.root.join(SETTINGS).exists());
-    sandbox.run(&["init", "--team=git@example.com:team/precept.git"]).ok();
-    assert_eq!(settings(&sandbox)["enabledPlugins"]["precept@precept"], true);
+    sandbox
+        .run(&["init", "--team=git@example.com:team/precept.git"])
+        .ok();
+    assert_eq!(
+        settings(&sandbox)["enabledPlugins"]["precept@precept"],
+        true
+    );
 }
 
 #[test]
@@ -74,5 +108,9 @@ fn doctor_says_whether_teammates_are_covered() {
     assert!(team()["message"].to_string().contains("git ignores"));
     sandbox.write(".gitignore", "");
     sandbox.commit("Share it");
-    assert!(team()["message"].to_string().contains("Teammates are covered: "));
+    assert!(
+        team()["message"]
+            .to_string()
+            .contains("Teammates are covered: ")
+    );
 }

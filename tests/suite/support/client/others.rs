@@ -48,7 +48,11 @@ impl<'a> Agent<'a> {
             stage: Arc::default(),
         };
         let (server, stage) = (Arc::clone(&agent.server), Arc::clone(&agent.stage));
-        thread::spawn(move || server.incoming_requests().for_each(|own| answer(own, &stage)));
+        thread::spawn(move || {
+            server
+                .incoming_requests()
+                .for_each(|own| answer(own, &stage))
+        });
         fs::create_dir_all(sandbox.home.join("tmp")).unwrap();
         let (url, root) = (agent.url(), &sandbox.root);
         let config = format!(
@@ -75,7 +79,12 @@ impl<'a> Agent<'a> {
         let proofs = PathBuf::from(env::var_os("PRECEPT_PROOFS").expect("run scripts/prove"));
         let programs = proofs.join("clients/node_modules/.bin");
         let node = which::which("node").expect("the clients need Node.js");
-        let folders = [&programs, node.parent().unwrap(), "/usr/bin".as_ref(), "/bin".as_ref()];
+        let folders = [
+            &programs,
+            node.parent().unwrap(),
+            "/usr/bin".as_ref(),
+            "/bin".as_ref(),
+        ];
         let mut command = self.sandbox.command(program.as_ref());
         command
             .env("PATH", env::join_paths(folders).unwrap())
@@ -104,7 +113,11 @@ impl<'a> Agent<'a> {
             Host::Codex => vec!["exec", prompt],
             _ => vec!["--allow-all-tools", "--trust-folder", "-p", prompt],
         };
-        self.run("timeout", &[vec!["300", self.host.id()], arguments].concat()).ok();
+        self.run(
+            "timeout",
+            &[vec!["300", self.host.id()], arguments].concat(),
+        )
+        .ok();
         mem::take(&mut self.stage.lock().unwrap().requests)
     }
 
@@ -114,21 +127,40 @@ impl<'a> Agent<'a> {
             return;
         }
         let mut command = self.command("codex");
-        command.arg("app-server").stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+            .arg("app-server")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         let mut server = command.stderr(Stdio::null()).spawn().unwrap();
         let mut input = server.stdin.take().unwrap();
         let lines = BufReader::new(server.stdout.take().unwrap()).lines();
         let mut messages = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
         let mut call = |method: &str, params: Value| {
-            writeln!(input, "{}", json!({"id": method, "method": method, "params": params})).unwrap();
+            writeln!(
+                input,
+                "{}",
+                json!({"id": method, "method": method, "params": params})
+            )
+            .unwrap();
             messages.find(|message| message["id"] == method).unwrap()["result"].take()
         };
-        call("initialize", json!({"clientInfo": {"name": "test", "version": "1"}}));
+        call(
+            "initialize",
+            json!({"clientInfo": {"name": "test", "version": "1"}}),
+        );
         let listed = call("hooks/list", json!({"cwds": [self.sandbox.root]}));
         let hooks = listed["data"][0]["hooks"].as_array().unwrap().iter();
-        let approvals = hooks.map(|own| (own["key"].as_str().unwrap(), json!({"trusted_hash": own["currentHash"]})));
+        let approvals = hooks.map(|own| {
+            (
+                own["key"].as_str().unwrap(),
+                json!({"trusted_hash": own["currentHash"]}),
+            )
+        });
         let value: Value = approvals.collect();
-        call("config/value/write", json!({"keyPath": "hooks.state", "value": value, "mergeStrategy": "upsert"}));
+        call(
+            "config/value/write",
+            json!({"keyPath": "hooks.state", "value": value, "mergeStrategy": "upsert"}),
+        );
         drop(input);
         server.wait().unwrap();
     }
@@ -138,17 +170,23 @@ impl<'a> Agent<'a> {
     }
 
     fn call(&self, step: Step) -> (String, Value) {
-        let script = |tool: &str, input: Value| (format!("text(await tools.{tool}({input}))"), Value::Null);
+        let script =
+            |tool: &str, input: Value| (format!("text(await tools.{tool}({input}))"), Value::Null);
         match (step, self.host == Host::Codex) {
             (Step::Shell(line), true) => script("exec_command", json!({"cmd": line})),
-            (Step::Shell(line), false) => ("bash".into(), json!({"command": line, "description": "A step"})),
+            (Step::Shell(line), false) => (
+                "bash".into(),
+                json!({"command": line, "description": "A step"}),
+            ),
             (Step::Create(file, line), true) => {
-                let patch = format!("*** Begin Patch\n*** Add File: {file}\n+{line}\n*** End Patch\n");
+                let patch =
+                    format!("*** Begin Patch\n*** Add File: {file}\n+{line}\n*** End Patch\n");
                 script("apply_patch", patch.into())
             }
-            (Step::Create(file, line), false) => {
-                ("create".into(), json!({"path": self.sandbox.root.join(file), "file_text": line}))
-            }
+            (Step::Create(file, line), false) => (
+                "create".into(),
+                json!({"path": self.sandbox.root.join(file), "file_text": line}),
+            ),
             (Step::Mcp(tool, input), true) => script(&format!("mcp__precept__{tool}"), input),
             (Step::Mcp(tool, input), false) => (format!("precept-{tool}"), input),
             (Step::Own(tool, input), _) => (tool.into(), input),
@@ -175,9 +213,13 @@ fn answer(mut http: tiny_http::Request, stage: &Mutex<Stage>) {
         true => responses(stage.calls.pop_front()),
         false => chat_completion(stage.calls.pop_front()),
     };
-    let stream: String = events.iter().map(|event| format!("data: {event}\n\n")).collect();
+    let stream: String = events
+        .iter()
+        .map(|event| format!("data: {event}\n\n"))
+        .collect();
     let content_type = Header::from_bytes("Content-Type", "text/event-stream").unwrap();
-    http.respond(Response::from_string(stream).with_header(content_type)).ok();
+    http.respond(Response::from_string(stream).with_header(content_type))
+        .ok();
 }
 
 fn responses(call: Option<(String, Value)>) -> Vec<Value> {
@@ -185,7 +227,9 @@ fn responses(call: Option<(String, Value)>) -> Vec<Value> {
         Some((script, _)) => {
             json!({"type": "custom_tool_call", "name": "exec", "input": script, "call_id": fresh_id("call")})
         }
-        None => json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "ok"}]}),
+        None => {
+            json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "ok"}]})
+        }
     };
     let usage = json!({"input_tokens": 100, "output_tokens": 10, "total_tokens": 110});
     let response = json!({"id": fresh_id("resp"), "usage": usage});
@@ -201,7 +245,10 @@ fn chat_completion(call: Option<(String, Value)>) -> Vec<Value> {
         Some((tool, input)) => {
             let function = json!({"name": tool, "arguments": input.to_string()});
             let call = json!({"index": 0, "id": fresh_id("call"), "type": "function", "function": function});
-            (json!({"role": "assistant", "tool_calls": [call]}), "tool_calls")
+            (
+                json!({"role": "assistant", "tool_calls": [call]}),
+                "tool_calls",
+            )
         }
         None => (json!({"role": "assistant", "content": "ok"}), "stop"),
     };
