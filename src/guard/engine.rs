@@ -293,19 +293,8 @@ impl<'s> Guard<'s> {
         verdict: &mut Verdict,
     ) {
         if let Some(edited) = Edited::of(change) {
-            let mut lines = Vec::new();
-            for mut violation in rules.flat_map(|rule| rule.judge_text(&edited)) {
-                if lines.is_empty() {
-                    lines.extend(change.after().unwrap_or_default().lines());
-                }
-                if let Some(line) = lines
-                    .get(violation.line - 1)
-                    .filter(|_| violation.is_in_text())
-                {
-                    violation.hide_secret(line);
-                }
-                verdict.violations.push(violation);
-            }
+            let found = rules.flat_map(|rule| rule.judge_text(&edited));
+            verdict.violations.extend(found);
         }
         let usages = uses::in_change(&self.index, &self.project.root, change);
         add_usages(usages, &change.path, &|watch| self.decision(watch), verdict);

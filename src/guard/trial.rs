@@ -76,11 +76,7 @@ pub fn run(store: &Store, entries: &[Entry]) -> Vec<Trial> {
 
 /// `project` is rooted where the rules' globs start.
 fn run_at(store: &Store, project: &Project, entries: &[Entry]) -> Vec<Trial> {
-    let anywhere = |entry: &Entry| Rule {
-        branches: Vec::new(),
-        ..entry.rule.clone()
-    };
-    let rules: Vec<Rule> = entries.iter().map(anywhere).collect();
+    let rules: Vec<Rule> = entries.iter().map(|entry| entry.rule.clone()).collect();
     let has_globs = |rule: &Rule| {
         Key::ALL
             .iter()
@@ -130,7 +126,7 @@ fn file_globs(rule: &Rule, key: Key) -> &[String] {
 
 /// Each file that a rule covers, as if it were written anew.
 fn in_tree(project: &Project, rules: &[Rule], files: &[String]) -> Vec<Option<Tally>> {
-    let checked: Vec<Checked> = rules.iter().map(Checked::new).collect();
+    let checked: Vec<Checked> = rules.iter().map(Checked::on_any_branch).collect();
     let judge = |path: &String| {
         let content = match checked.iter().any(|rule| rule.reads_text_of(path)) {
             true => Content::read(&project.root.join(path)),
@@ -214,7 +210,7 @@ fn in_commands(project: &Project, rules: &[Rule]) -> Vec<Option<Tally>> {
         };
         rule.checks.iter().any(judges_commands)
     };
-    let checked = rules.iter().map(Checked::new).enumerate();
+    let checked = rules.iter().map(Checked::on_any_branch).enumerate();
     let checked: Vec<_> = checked.filter(|(_, rule)| has_a_say(rule.rule)).collect();
     let commands = checked
         .first()

@@ -73,6 +73,7 @@ fn serve(input: &[u8]) -> Option<Value> {
     let cwd = payload.cwd.clone().or_else(here)?;
     let store = Store::open(Project::find(&cwd, launch.as_deref()));
     let state = State::of(&store.project);
+    store.load_rules_through(|files, read| state.cached("rules", files, read));
     once::is_ours(input, &payload, &store, &state).then(|| respond(payload, &store, &state))?
 }
 

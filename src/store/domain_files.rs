@@ -3,11 +3,15 @@
 use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
+use serde_json::Value;
 
 use super::listing::Listing;
 use super::{DOMAINS, Domain, Manifest, domain, project, stem};
 use crate::sys::fields::Fields;
 use crate::sys::problem::Problem;
+
+const ENTRY_KEYS: &str = "rules_file description trigger exclude_keywords priority state always_on";
+const TRIGGER_KEYS: &str = "keywords fuzzy operator paths file_types git_branch";
 
 pub(super) fn domains_of(manifest: &Manifest, problems: &RefCell<Vec<Problem>>) -> Vec<Domain> {
     let layer = &manifest.layer;
@@ -16,10 +20,21 @@ pub(super) fn domains_of(manifest: &Manifest, problems: &RefCell<Vec<Problem>>) 
         .as_ref()
         .and_then(|object| Fields::new(object, &manifest.file, problems).nested("domains"));
     let listed = entries.iter().flat_map(|entries| {
-        entries
-            .object
-            .keys()
-            .filter_map(|name| Some(Domain::from_manifest(name, entries.nested(name)?, layer)))
+        entries.object.keys().filter_map(|name| {
+            let entry = entries.nested(name)?;
+            entry.report_strays(ENTRY_KEYS, &[(TRIGGER_KEYS, "the domain's \"trigger\"")]);
+            if let Some(Value::Object(_)) = entry.object.get("trigger") {
+                let trigger = entry.nested("trigger")?;
+                trigger.report_strays(
+                    TRIGGER_KEYS,
+                    &[
+                        (ENTRY_KEYS, "the domain, beside \"trigger\""),
+                        ("branch branches", "\"git_branch\""),
+                    ],
+                );
+            }
+            Some(Domain::from_manifest(name, entry, layer))
+        })
     });
     let mut domains: Vec<Domain> = listed.collect();
     // For Chuck, taking a domain out of the manifest is how one switches it off.

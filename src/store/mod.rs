@@ -44,6 +44,7 @@ pub const DOMAINS: &str = "domains";
 pub const DECISIONS: &str = "decisions";
 pub const COMMANDS: &str = "commands";
 pub const EVALS: &str = "evals";
+const MIN_CACHED_RULES_BYTES: u64 = 1024;
 
 /// What could be read, and what was wrong with the rest.
 type Loaded<T> = (Vec<T>, Vec<Problem>);
@@ -252,19 +253,42 @@ impl Store {
     }
 
     fn load_rules(&self) -> &Loaded<Rule> {
-        let name = |rule: &Rule| rule.tag.as_ref().unwrap_or(&rule.text).to_uppercase();
-        self.rules.get_or_init(|| {
-            self.layered(name, |manifest, problems| {
-                let parsed = manifest.layer.path(RULES).and_then(|file| {
-                    Ok(rules_file::parse(
-                        &file,
-                        &text::read(&file)?.unwrap_or_default(),
-                    ))
-                });
-                let (rules, faults) = parsed.unwrap_or_else(|problem| (Vec::new(), vec![problem]));
-                problems.borrow_mut().extend(faults);
-                rules
-            })
+        self.rules.get_or_init(|| self.read_rules())
+    }
+
+    /// Has the rules come from a cache, if their files are long enough for that to be quicker.
+    pub fn load_rules_through(
+        &self,
+        cache: impl FnOnce(Fingerprint, &dyn Fn() -> Loaded<Rule>) -> Loaded<Rule>,
+    ) {
+        let files = || {
+            self.project
+                .layers
+                .iter()
+                .map(|layer| layer.folder.join(RULES))
+        };
+        let bytes: u64 = files()
+            .filter_map(|file| Some(file.metadata().ok()?.len()))
+            .sum();
+        if bytes >= MIN_CACHED_RULES_BYTES {
+            let mut fingerprint = Fingerprint::default();
+            files().for_each(|file| fingerprint.add_file(&file));
+            self.rules
+                .get_or_init(|| cache(fingerprint, &|| self.read_rules()));
+        }
+    }
+
+    fn read_rules(&self) -> Loaded<Rule> {
+        self.layered(Rule::name, |manifest, problems| {
+            let parsed = manifest.layer.path(RULES).and_then(|file| {
+                Ok(rules_file::parse(
+                    &file,
+                    &text::read(&file)?.unwrap_or_default(),
+                ))
+            });
+            let (rules, faults) = parsed.unwrap_or_else(|problem| (Vec::new(), vec![problem]));
+            problems.borrow_mut().extend(faults);
+            rules
         })
     }
 

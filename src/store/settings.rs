@@ -79,6 +79,22 @@ impl Settings {
 
     /// Lays one manifest over the settings so far. Lists add up; other values replace.
     pub fn apply(&mut self, manifest: Fields<'_>) {
+        manifest.report_strays(
+            "token_budget resend_after_tokens refresh_after_tool_calls injection_mode devmode \
+            global_exclude disable audit domains",
+            &[
+                ("rules forbid protect", "rules.md"),
+                ("rejected", "a file under decisions/"),
+                (
+                    "keywords trigger exclude_keywords always_on",
+                    "an entry of \"domains\"",
+                ),
+                (
+                    "file_warn_kb file_recommend_kb lines_warn lines_recommend",
+                    "\"audit\"",
+                ),
+            ],
+        );
         for (key, setting) in [
             ("token_budget", &mut self.token_budget),
             ("resend_after_tokens", &mut self.resend_after_tokens),

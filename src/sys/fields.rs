@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::glob;
 use super::json::Object;
 use super::problem::Problem;
+use super::words::{self, listed};
 
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
@@ -99,6 +100,34 @@ impl<'a> Fields<'a> {
             .filter_map(|pattern| glob::validate(pattern).err())
             .for_each(|fault| self.report(fault));
         globs
+    }
+
+    /// Reports each key that was likely meant as one of `own`, or as one of those that belong
+    /// `elsewhere`, which says where. Other unknown keys may be another tool's, and are left alone.
+    pub fn report_strays(&self, own: &str, elsewhere: &[(&str, &str)]) {
+        for key in self.object.keys().filter(|key| !listed(own, key)) {
+            let typed = words::squeeze(key);
+            let is_like = |known: &&str| {
+                let known = words::squeeze(known);
+                let shorter = known.len().min(typed.len());
+                let distance = strsim::osa_distance(&known, &typed);
+                distance <= 2 && distance * 4 <= shorter
+                    || shorter >= 6 && (known.starts_with(&typed) || typed.starts_with(&known))
+            };
+            let mut absent = own
+                .split_whitespace()
+                .filter(|known| !self.object.contains_key(*known));
+            let place = elsewhere.iter().find(|(keys, _)| listed(keys, key));
+            if let Some((_, place)) = place {
+                self.report(format_args!(
+                    "\"{key}\" is ignored here; it belongs in {place}"
+                ));
+            } else if let Some(known) = absent.find(is_like) {
+                self.report(format_args!(
+                    "\"{key}\" is not a key; did you mean \"{known}\"?"
+                ));
+            }
+        }
     }
 
     pub fn nested(&self, key: &str) -> Option<Self> {

@@ -54,10 +54,12 @@ pub(super) fn violations(
     } else {
         "text"
     };
+    let lines: Vec<&str> = edited.after.text.lines().collect();
     let violation = |(line, found): (usize, &str)| {
         let found = &found.lines().map(str::trim).collect::<Vec<_>>().join(" ");
         let fault = format!("`{}` is forbidden {what}.", shown(found));
-        let violation = rule.broken(key, found, fault).at(&edited.change.path, line);
+        let mut violation = rule.broken(key, found, fault).at(&edited.change.path, line);
+        violation.hide_secret(lines.get(line - 1).unwrap_or(&""));
         violation.instead(format!("do as the rule says, without that {what}"))
     };
     let found = found

@@ -3,7 +3,7 @@
 use super::case::{CallCase, ExampleCase, Expect};
 use super::{Bench, CaseResult};
 use crate::agent::action::ToolCall;
-use crate::guard::{Progress, proof};
+use crate::guard::{self, proof};
 use crate::ledger::id;
 
 /// As the first call of a conversation, so nothing that `Require` asks for has run.
@@ -13,7 +13,7 @@ pub(super) fn judge(bench: &Bench<'_>, case: &CallCase) -> CaseResult {
         case.tool_input.clone(),
         &bench.store.project,
     );
-    let violations = bench.guard().judge(&call, &Progress::default).violations;
+    let violations = guard::judge(bench.store, &call).violations;
     let named = |id: &str| case.by.as_ref().is_none_or(|by| same_name(by, id));
     let levels = violations
         .iter()

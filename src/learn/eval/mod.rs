@@ -6,13 +6,11 @@ mod examples;
 mod prompts;
 pub mod seed;
 
-use once_cell::sync::OnceCell;
 use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::case::{Case, Test};
 pub use self::prompts::Names;
-use crate::guard::Guard;
 use crate::remind::{Catalog, Key, Match};
 use crate::store::Store;
 
@@ -82,7 +80,6 @@ pub struct Bench<'a> {
     pub store: &'a Store,
     pub catalog: Catalog,
     pub names: Names<'a>,
-    guard: OnceCell<Guard<'a>>,
 }
 
 impl<'a> Bench<'a> {
@@ -91,12 +88,7 @@ impl<'a> Bench<'a> {
             store,
             catalog: Catalog::build(store),
             names: Names::of(store),
-            guard: OnceCell::new(),
         }
-    }
-
-    fn guard(&self) -> &Guard<'a> {
-        self.guard.get_or_init(|| Guard::new(self.store))
     }
 
     /// A result for each case, in their order.

@@ -101,6 +101,15 @@ impl Decision {
         let fields = Fields::new(object, file, problems);
         let text = |key: &str| fields.text(key).map(str::to_owned);
         let is_stated = |key: &str| object.get(key).is_some_and(|value| !value.is_null());
+        fields.report_strays(
+            "id decision chosen rejected remind_only reason constraints tags aliases paths ecosystems \
+            exempt enforce project source date status superseded_by superseded_on supersedes",
+            &[
+                ("forbid forbidden banned deny avoid instead_of", "\"rejected\""),
+                ("level enforcement severity", "\"enforce\""),
+                ("files globs scope", "\"paths\""),
+            ],
+        );
         let Some(title) = text("decision") else {
             fields.report("there is no \"decision\" text, so the file is skipped");
             return None;

@@ -4,7 +4,7 @@ use precept::store::rule::Key;
 use precept::store::{Enforce, Rule, rules_file};
 use proptest::prelude::*;
 
-use crate::support::seeded;
+use crate::support::{Sandbox, seeded};
 
 fn parse(source: &str) -> (Vec<Rule>, Vec<String>) {
     let (rules, problems) = rules_file::parse(Path::new("rules.md"), source);
@@ -265,6 +265,54 @@ fn no_rule_is_dropped_as_a_title() {
         let (rules, _) = parse(&format!("{first}\n\n[A] More.\n"));
         assert_eq!(rules[0].text, first.trim_start_matches("# "));
     }
+}
+
+#[test]
+fn a_json_key_that_is_misspelt_or_misplaced_is_reported_and_another_tools_is_not() {
+    let manifest = r#"{"tokenBudget": 9, "version": 1, "domains": {
+        "a": {"keywords": ["x"]}, "b": {"trigger": {"keyword": ["x"], "priority": 1}}}}"#;
+    let decision = r#"{"decision": "Use A", "reject": ["b"], "author": "me", "note": "x"}"#;
+    let sandbox = Sandbox::new(&[
+        (".precept/manifest.json", manifest),
+        (".precept/domains/a.md", "- A\n"),
+        (".precept/domains/b.md", "- B\n"),
+        (".precept/decisions/a.json", decision),
+    ]);
+    let problems = super::store_of(&sandbox).problems();
+    assert_eq!(
+        Vec::from_iter(problems.iter().map(|problem| problem.message.as_str())),
+        [
+            r#""tokenBudget" is not a key; did you mean "token_budget"?"#,
+            r#""keywords" is ignored here; it belongs in the domain's "trigger""#,
+            r#""keyword" is not a key; did you mean "keywords"?"#,
+            r#""priority" is ignored here; it belongs in the domain, beside "trigger""#,
+            r#""reject" is not a key; did you mean "rejected"?"#,
+        ]
+    );
+}
+
+#[test]
+fn a_long_file_is_cached_with_its_faults_and_an_edit_counts_at_once() {
+    let many: String = (0..60)
+        .map(|at| format!("[R{at}] No.\n  Forbid-text: word{at}\\b\n"))
+        .collect();
+    let sandbox = Sandbox::new(&[(super::RULES, &format!("{many}  Forbid: --force\n"))]);
+    let file = std::fs::File::options()
+        .write(true)
+        .open(sandbox.root.join(super::RULES));
+    file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    for session in ["first", "second"] {
+        let input = serde_json::json!({"file_path": sandbox.root.join("a"), "content": "word7"});
+        let call =
+            serde_json::json!({"session_id": session, "tool_name": "Write", "tool_input": input});
+        let answer = sandbox.hook("PreToolUse", call);
+        assert!(
+            answer.is_denied() && answer.to_user.contains("rules.md:121"),
+            "{answer:?}"
+        );
+    }
+    sandbox.write(super::RULES, many.replace("word7", "term7"));
+    assert!(super::write(&sandbox, "a", "word7").is_silent());
 }
 
 fn any_value() -> impl Strategy<Value = (Key, String)> {
