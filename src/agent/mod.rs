@@ -7,7 +7,7 @@ pub mod host;
 pub mod instructions;
 pub mod settings;
 pub mod slash_command;
-mod tools;
+pub mod tools;
 pub mod transcript;
 
 pub use self::host::Host;

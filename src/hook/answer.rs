@@ -20,6 +20,8 @@ pub struct Answer {
     pub(super) unfinished: Vec<String>,
     /// What `precept allow` takes to lift the questions, for an agent that cannot put them.
     pub allowable: Vec<String>,
+    /// What the tool is to get in place of its input. The user is asked as they would have been.
+    pub(super) input: Option<Value>,
 }
 
 impl Answer {
@@ -63,6 +65,7 @@ impl Answer {
 
     /// Leaves what the other agents understand too. They take no context at the end of a turn.
     pub(super) fn keep_to_shared_channels(&mut self, event: &str) {
+        self.input = None;
         if event.ends_with("Stop") {
             self.unfinished.append(&mut self.context);
         }
@@ -79,6 +82,11 @@ impl Answer {
             specific.insert("permissionDecisionReason".into(), reason);
         }
         specific.extend(joined(&self.context).map(|context| ("additionalContext".into(), context)));
+        specific.extend(
+            self.input
+                .clone()
+                .map(|input| ("updatedInput".into(), input)),
+        );
         if !specific.is_empty() {
             specific.insert("hookEventName".into(), json!(event));
             reply.insert("hookSpecificOutput".into(), specific.into());

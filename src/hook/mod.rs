@@ -138,6 +138,7 @@ fn dispatch(call: &mut Call<'_>) -> Option<()> {
         }
         "SubagentStart" => call.run(Part::Remind, reminding::subagent_start),
         "PreToolUse" => {
+            call.answer.input = call.tool.input_with_folder(&call.store.project.cwd);
             call.run(Part::Lint, logging::lint);
             call.run(Part::Guard, guarding::before_tool);
             call.run(Part::Remind, reminding::before_tool);

@@ -5,6 +5,7 @@ mod arguments;
 mod codex;
 mod snapshot;
 
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
@@ -19,7 +20,9 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt, tool, tool_handler,
 
 use self::arguments::{DomainName, Topic};
 use self::snapshot::Snapshot;
+use crate::agent::tools::FOLDER_ARGUMENT;
 use crate::store::decision::NewDecision;
+use crate::sys::paths;
 
 /// Every conversation pays for this text, while the tools' own load on demand.
 const INSTRUCTIONS: &str = "This project's rules and decisions. Look one up before choosing a library or an approach; record one when the user settles a choice.";
@@ -44,13 +47,16 @@ pub fn serve() -> Result<()> {
 #[derive(Default)]
 struct Server {
     snapshot: Mutex<Option<Snapshot>>,
+    /// Where the agent that made the present call works, if the hook said.
+    folder: Mutex<Option<PathBuf>>,
 }
 
 impl Server {
     /// Answers from the store as it is now. A failure goes to the model, which can correct its call.
     fn answer(&self, from: impl FnOnce(&Snapshot) -> Result<String>) -> CallToolResult {
         let mut kept = self.snapshot.lock().unwrap_or_else(PoisonError::into_inner);
-        let answer = Snapshot::refresh(&mut kept).and_then(|snapshot| {
+        let folder = self.folder.lock().unwrap_or_else(PoisonError::into_inner);
+        let answer = Snapshot::refresh(&mut kept, folder.as_deref()).and_then(|snapshot| {
             let answer = from(snapshot)?;
             Ok(answers::with_problems(answer, &snapshot.store))
         });
@@ -120,10 +126,16 @@ impl Server {
 impl ServerHandler for Server {
     async fn call_tool(
         &self,
-        request: CallToolRequestParams,
+        mut request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         codex::enter_folder(&context.meta)?;
+        let folder = request
+            .arguments
+            .as_mut()
+            .and_then(|own| own.remove(FOLDER_ARGUMENT));
+        *self.folder.lock().unwrap_or_else(PoisonError::into_inner) =
+            folder.and_then(|own| Some(paths::from_client(own.as_str()?)));
         Self::tool_router()
             .call(ToolCallContext::new(self, request, context))
             .await

@@ -13,7 +13,10 @@ use crate::patch;
 use crate::store::Project;
 use crate::store::decision::NewDecision;
 
+/// The argument in which Precept's MCP tools learn where the agent works. No schema has it.
+pub const FOLDER_ARGUMENT: &str = "cwd";
 const RECORDING_TOOL: &str = "record_decision";
+const OWN_SERVERS: [&str; 2] = ["mcp__plugin_precept_precept__", "mcp__precept__"];
 
 impl ToolCall {
     /// A call that was made in `project.cwd`.
@@ -33,6 +36,15 @@ impl ToolCall {
     /// The name of the skill that it loads.
     pub fn skill(&self) -> Option<&str> {
         text(&self.input, &["skill"]).filter(|_| self.tool == "Skill")
+    }
+
+    /// For a call to Precept's own server, its input with `folder` added. The server stays where
+    /// the conversation started, while the agent may enter a worktree or a package.
+    pub fn input_with_folder(&self, folder: &std::path::Path) -> Option<Value> {
+        OWN_SERVERS.iter().find(|own| self.tool.starts_with(*own))?;
+        let mut input = self.input.as_object()?.clone();
+        input.insert(FOLDER_ARGUMENT.into(), folder.to_str()?.into());
+        Some(input.into())
     }
 
     /// Whether the call returns before its command has ended.

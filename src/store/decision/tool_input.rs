@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use schemars::JsonSchema;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
 use super::{Changes, Decision, Details, Recorded, Status, draft};
@@ -44,6 +45,10 @@ pub struct NewDecision {
     /// True if the user has not settled it. It then has no effect until accepted.
     #[serde(default)]
     pub proposed: bool,
+    /// See `agent::tools::FOLDER_ARGUMENT`. The guard must read the call as the server will.
+    #[serde(default, rename = "cwd")]
+    #[schemars(skip)]
+    _folder: IgnoredAny,
 }
 
 impl NewDecision {

@@ -1,4 +1,6 @@
-use serde_json::json;
+use std::path::Path;
+
+use serde_json::{Value, json};
 
 use super::{decide, shown};
 use crate::support::Sandbox;
@@ -75,5 +77,94 @@ fn the_skills_command_runs_with_no_permission_prompt() {
         assert!(session.asked.is_empty(), "{:?}", session.asked);
         assert_eq!(shown(&sandbox, "use_z")["aliases"], json!(["global store"]));
         assert!(session.last().contains("active  Use Zustand"));
+    });
+}
+
+fn record(input: Value) -> Reply {
+    Reply::call(&format!("{SERVER}__record_decision"), input)
+}
+
+#[test]
+fn retiring_a_strict_decision_is_put_to_the_user_though_the_server_is_allowed() {
+    offline(|| {
+        for approves in [false, true] {
+            let sandbox = Sandbox::new(&[]);
+            decide(&sandbox, &["Use Zustand, not Redux", "--enforce", "deny"]);
+            decide(&sandbox, &["Use pip"]);
+            let turn = Turn::new("go on")
+                .reply(record(
+                    json!({"decision": "Use uv", "supersedes": "use_pip"}),
+                ))
+                .reply(record(
+                    json!({"decision": "Use Redux", "supersedes": "use_zustand"}),
+                ));
+            let client = Client::new(&sandbox).allow(SERVER);
+            let session = if approves { client.approving() } else { client }.run([turn]);
+            assert_eq!(session.asked.len(), 1, "{:?}", session.asked);
+            assert!(
+                session.asked[0]
+                    .to_string()
+                    .contains("dec_use_zustand_not_redux")
+            );
+            assert_eq!(shown(&sandbox, "use_pip")["status"], "superseded");
+            assert_eq!(
+                shown(&sandbox, "use_zustand")["status"] == "superseded",
+                approves
+            );
+        }
+    });
+}
+
+#[test]
+fn in_a_worktree_a_decision_is_saved_there_and_holds_at_once() {
+    offline(|| {
+        let sandbox = Sandbox::new(&[(".precept/rules.md", "[A] Be brief.\n")]);
+        sandbox.commit("Start");
+        let tree = sandbox.root.join(".claude/worktrees/side");
+        let turn = Turn::new("go on")
+            .reply(Reply::call("EnterWorktree", json!({"name": "side"})))
+            .reply(record(
+                json!({"decision": "Use Zustand, not Redux", "reason": "Smaller"}),
+            ))
+            .reply(Reply::write(tree.join("a.ts"), "import 'redux'"))
+            .reply(Reply::call(
+                &format!("{SERVER}__surface_decisions"),
+                json!({}),
+            ))
+            .reply(Reply::call("ExitWorktree", json!({"action": "keep"})))
+            .reply(record(json!({"decision": "Use uv"})));
+        let session = Client::new(&sandbox).allow(SERVER).approving().run([turn]);
+        let saved = |root: &Path| {
+            Vec::from_iter(
+                std::fs::read_dir(root.join(".precept/decisions"))
+                    .unwrap()
+                    .map(|own| own.unwrap().file_name()),
+            )
+        };
+        assert_eq!(saved(&tree), ["dec_use_zustand_not_redux.json"]);
+        assert_eq!(saved(&sandbox.root), ["dec_use_uv.json"]);
+        assert!(session.denied("Write") && !tree.join("a.ts").exists());
+        assert!(!session.last().contains("no decisions in effect"));
+    });
+}
+
+#[test]
+fn a_subagent_in_its_own_worktree_records_there() {
+    offline(|| {
+        let sandbox = Sandbox::new(&[(".precept/rules.md", "[A] Be brief.\n")]);
+        sandbox.commit("Start");
+        let task = json!({"description": "Work", "prompt": "Pick a tool", "subagent_type": "general-purpose", "isolation": "worktree", "run_in_background": false});
+        let turn = Turn::new("go on")
+            .reply(Reply::call("Agent", task))
+            .subagent_reply(record(json!({"decision": "Use uv"})));
+        let session = Client::new(&sandbox).allow(SERVER).run([turn]);
+        assert!(
+            session
+                .subagent(0)
+                .last()
+                .unwrap()
+                .contains("Recorded in .precept")
+        );
+        assert!(!sandbox.root.join(".precept/decisions").exists());
     });
 }

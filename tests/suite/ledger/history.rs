@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{decide, listed, shown};
 use crate::support::Sandbox;
+use crate::support::sandbox::{BINARY, Ran};
 
 fn with_three() -> Sandbox {
     let sandbox = Sandbox::new(&[]);
@@ -142,4 +143,49 @@ fn an_edit_changes_only_its_own_bytes_in_a_file_of_any_name() {
     assert_eq!(shown(&sandbox, "a")["rejected"], json!([]));
     sandbox.run(&["decide:remove", "a"]).ok();
     assert!(!sandbox.root.join(".chuck/decisions/other.json").exists());
+}
+
+#[test]
+fn commands_in_a_worktree_leave_the_main_checkout_alone() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.commit("Start");
+    let tree = sandbox.home.join("tree");
+    sandbox.git(&[
+        "worktree",
+        "add",
+        "-q",
+        "-b",
+        "side",
+        tree.to_str().unwrap(),
+    ]);
+    const FILE: &str = ".precept/decisions/pip.json";
+    let original = r#"{"decision": "Use pip", "rejected": ["uv"], "owner": "ops"}"#;
+    sandbox.write(FILE, original);
+    let run = |arguments: &[&str]| {
+        Ran::of(
+            sandbox.command(BINARY).args(arguments).current_dir(&tree),
+            "",
+        )
+    };
+
+    assert!(
+        run(&["decide:remove", "pip"])
+            .stderr
+            .contains("decide:supersede pip")
+    );
+    run(&["decide:edit", "pip", "--reason", "Known"]).ok();
+    run(&["decide", "Use uv", "--supersedes", "pip"]).ok();
+
+    let copy = sandbox.read(tree.join(FILE));
+    assert!(
+        ["Known", "ops", "dec_use_uv"]
+            .iter()
+            .all(|part| copy.contains(part)),
+        "{copy}"
+    );
+    assert_eq!(
+        (sandbox.read(FILE).as_str(), listed(&sandbox, &[])),
+        (original, vec!["pip".to_owned()])
+    );
+    assert!(!run(&["decide:list"]).ok().stdout.contains("Use pip"));
 }

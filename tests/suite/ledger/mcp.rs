@@ -241,3 +241,16 @@ fn bad_calls_are_errors_and_the_server_goes_on() {
     assert!(server.request("tools/call", json!({"name": "nothing"}))["error"].is_object());
     assert!(server.topic("anything").contains("decisions/bad.json"));
 }
+
+#[test]
+fn a_folder_outside_the_conversation_gets_no_store() {
+    let (sandbox, other) = (Sandbox::new(&[]), Sandbox::new(&[]));
+    call(
+        &sandbox,
+        "record_decision",
+        json!({"decision": "Use uv", "cwd": other.root}),
+    )
+    .unwrap();
+    assert!(!other.root.join(".precept").exists());
+    assert_eq!(shown(&sandbox, "use_uv")["status"], "active");
+}
