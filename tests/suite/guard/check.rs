@@ -21,7 +21,7 @@ fn sandbox() -> Sandbox {
 
 /// Each finding as `rule file:line`.
 #[track_caller]
-fn found(sandbox: &Sandbox, arguments: &[&str]) -> Vec<String> {
+pub(super) fn found(sandbox: &Sandbox, arguments: &[&str]) -> Vec<String> {
     let ran = sandbox.run(&[&["check", "--format", "json"], arguments].concat());
     let findings = ran.json()["findings"].as_array().unwrap().clone();
     assert_eq!(ran.code, i32::from(!findings.is_empty()), "{ran:?}");
@@ -173,18 +173,4 @@ fn no_history_a_store_in_a_subfolder_and_no_git_all_work() {
     let plain = Sandbox::without_git(&[(DATES, &dates(json!({}))), ("a.ts", MOMENT)]);
     assert_eq!(found(&plain, &["--all"]), ["dec_dates a.ts:1"]);
     assert_eq!(plain.run(&["check"]).code, 2);
-}
-
-#[test]
-fn the_pre_commit_hook_is_a_command_that_works() {
-    let hooks = include_str!("../../../.pre-commit-hooks.yaml");
-    let entry = hooks
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("entry: precept "))
-        .unwrap();
-    let (sandbox, arguments) = (sandbox(), entry.split(' ').collect::<Vec<_>>());
-    sandbox.run(&arguments).ok();
-    sandbox.write("old.ts", format!("{MOMENT}moment();\n"));
-    sandbox.git(&["add", "-A"]);
-    assert_eq!(sandbox.run(&arguments).code, 1);
 }

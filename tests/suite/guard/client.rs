@@ -159,3 +159,80 @@ fn loosening_a_rule_is_put_to_the_user() {
         assert_eq!(sandbox.read(RULES), rules);
     });
 }
+
+#[test]
+fn a_subagent_in_its_own_worktree_is_held_once_and_the_main_agent_is_not() {
+    offline(|| {
+        let rules = "[FORMAT] Format it.\n  After: *.dart\n  Require: dart format\n";
+        let sandbox = Sandbox::new(&[(RULES, rules)]);
+        sandbox.commit("start");
+        let task = json!({
+            "subagent_type": "general-purpose", "description": "A task", "prompt": "write",
+            "run_in_background": false, "isolation": "worktree",
+        });
+        let turn = Turn::new("delegate")
+            .reply(Reply::call("Agent", task))
+            .subagent_reply(Reply::bash("echo 'void main() {}' > a.dart"));
+
+        let session = Client::new(&sandbox).approving().run([turn]);
+
+        let held = "`dart format` has not succeeded since";
+        let counts: Vec<usize> = session.subagent(0).iter().map(|own| own.count(held).min(1)).collect();
+        assert_eq!(counts, [0, 0, 1]);
+        assert!(session.turn(0).len() == 2 && !sandbox.root.join("a.dart").exists());
+    });
+}
+
+#[test]
+fn a_subagents_override_reaches_both_agents_to_be_mentioned() {
+    offline(|| {
+        let sandbox = Sandbox::new(&[(DATES, &dates(json!({})))]);
+        let write = || Reply::write(sandbox.root.join("a.ts"), MOMENT);
+        let turn = Turn::new("delegate")
+            .reply(Reply::agent("general-purpose", "write"))
+            .subagent_reply(write())
+            .subagent_reply(write());
+
+        let session = Client::new(&sandbox).approving().run([turn]);
+
+        assert!(session.subagent(0)[2].contains("Mention that, and why, in your reply"));
+        assert!(session.last().contains("A subagent went against dec_dates"));
+    });
+}
+
+#[test]
+fn what_a_script_wrote_stops_the_commit_and_holds_the_turn() {
+    offline(|| {
+        let sandbox = Sandbox::new(&[
+            (DATES, &dates(json!({}))),
+            ("scaffold.sh", "cp template a.ts\n"),
+            ("template", MOMENT),
+        ]);
+        sandbox.commit("start");
+        let turn = Turn::new("scaffold")
+            .reply(Reply::bash("sh scaffold.sh"))
+            .reply(Reply::bash("git add -A && git commit -m scaffold"));
+
+        let session = Client::new(&sandbox).approving().run([turn]);
+
+        let requests = session.turn(0);
+        assert!(requests[2].contains(STOPPED) && requests[2].contains("a.ts:1"));
+        assert!(requests.len() == 4 && requests[3].contains("the work is not finished"));
+        assert_eq!(sandbox.git(&["log", "--format=%s"]), "start\n");
+    });
+}
+
+#[test]
+fn the_user_is_asked_about_allow_and_then_one_call_runs() {
+    offline(|| {
+        let sandbox = Sandbox::new(&[(RULES, "[DIRS] No folders.\n  Forbid: mkdir\n")]);
+        let commands = ["mkdir a", "precept allow DIRS", "mkdir b", "mkdir c"];
+        let turn = commands.iter().fold(Turn::new("go"), |turn, own| turn.reply(Reply::bash(own)));
+
+        let session = Client::new(&sandbox).allow("Bash").approving().run([turn]);
+
+        assert!(session.turn(0)[1].contains("precept allow DIRS"));
+        assert!(json!(session.asked).to_string().contains("That is for you to decide"));
+        assert_eq!(["a", "b", "c"].map(|name| sandbox.root.join(name).exists()), [false, true, false]);
+    });
+}

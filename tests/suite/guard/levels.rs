@@ -43,7 +43,7 @@ fn confirm_denies_once_then_runs_the_retry_and_tells_the_user() {
 }
 
 #[test]
-fn a_retry_is_the_same_agent_decision_and_target() {
+fn a_retry_is_made_by_the_same_agent_in_the_same_conversation() {
     let sandbox = at_level("confirm");
     let call = |more: serde_json::Value| {
         let mut fields = json!({"tool_name": "Write", "tool_input": {"file_path": sandbox.root.join("a.ts"), "content": MOMENT}});

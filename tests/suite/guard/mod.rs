@@ -2,11 +2,16 @@ mod check;
 #[cfg(target_os = "linux")]
 mod client;
 mod decisions;
+mod exceptions;
+mod gate;
 mod levels;
 mod limits;
 mod rule_commands;
 mod rule_keys;
+mod places;
+mod require;
 mod rules;
+mod unseen;
 mod rules_file;
 mod sets;
 mod weakening;
@@ -59,6 +64,28 @@ fn edit(sandbox: &Sandbox, file: &str, old: &str, new: &str) -> Answer {
         "Edit",
         json!({"file_path": file, "old_string": old, "new_string": new}),
     )
+}
+
+/// A Write, with the hooks before and after it.
+fn edited(sandbox: &Sandbox, file: &str, content: &str) {
+    write(sandbox, file, content);
+    sandbox.write(file, content);
+    sandbox.after_tool("Write", json!({"file_path": file, "content": content}));
+}
+
+/// A command that succeeds, with the hooks before and after it. `effect` stands for what it does.
+fn ran_with(sandbox: &Sandbox, command: &str, effect: impl FnOnce()) {
+    bash(sandbox, command);
+    effect();
+    ran(sandbox, command);
+}
+
+fn ran(sandbox: &Sandbox, command: &str) {
+    sandbox.after_tool("Bash", json!({"command": command}));
+}
+
+fn stop(sandbox: &Sandbox, is_active: bool) -> Answer {
+    sandbox.hook("Stop", json!({"stop_hook_active": is_active}))
 }
 
 /// The guard's events in the log, each with its id.
