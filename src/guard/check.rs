@@ -216,7 +216,13 @@ impl Checker<'_> {
                     .unwrap_or(Path::new(""))
                     .to_owned()
             };
-            if !copy.is_like(&checkout.root) || diff.paths().any(snapshot::may_hold_rules) {
+            let changes_rules = diff.paths().any(snapshot::may_hold_rules);
+            if changes_rules {
+                let parted = (*base != diff.from).then(|| Snapshot::of(checkout, &diff.from));
+                let parted = parted.transpose()?;
+                found.extend(parted.as_ref().unwrap_or(&copy).weakened_by(&diff, project)?);
+            }
+            if changes_rules || !copy.is_like(&checkout.root) {
                 let (store, top) = (copy.store(&inner(&project.root)), copy.top());
                 let folders = folders
                     .iter()

@@ -1,14 +1,19 @@
 //! The stores and instruction files of a commit, written to a temporary folder so that they can be opened.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 use tempfile::TempDir;
 
 use super::change::Content;
-use super::diff;
+use super::diff::{self, Diff, Target};
+use super::rulebook::Rulebooks;
+use super::violation::Violation;
+use super::weakening;
 use crate::store::project::{CHUCK_STORE_NAME, STORE_NAME};
-use crate::store::{Project, Store};
+use crate::store::{Enforce, Project, Store};
 use crate::sys::git::Checkout;
 use crate::sys::paths;
 use crate::sys::relative::file_name;
@@ -67,7 +72,7 @@ impl Snapshot {
             let words = texts.flat_map(|text| {
                 text.split(|sign: char| sign.is_whitespace() || "`\"@/()".contains(sign))
             });
-            let named: rustc_hash::FxHashSet<&str> = words
+            let named: FxHashSet<&str> = words
                 .map(|word| word.trim_end_matches(['.', ',']))
                 .collect();
             (wanted, rest) = rest
@@ -96,6 +101,33 @@ impl Snapshot {
     pub fn is_like(&self, top: &Path) -> bool {
         let mut files = self.files.iter();
         files.all(|(path, content)| Content::read(&top.join(path)) == *content)
+    }
+
+    /// The checks that the diff, which starts from this snapshot, removes or loosens. They are only
+    /// warnings, or no rule could ever be retired.
+    pub fn weakened_by(&self, diff: &Diff, project: &Project) -> Result<Vec<Violation>> {
+        let states_rules = |path: &&str| holder(path).is_some() || self.files.iter().any(|(own, _)| own == path);
+        let changed: Vec<&str> = diff.paths().filter(states_rules).collect();
+        let (Target::Commit(to), Some(_)) = (&diff.to, changed.first()) else {
+            return Ok(Vec::new());
+        };
+        let after = Self::of(diff.checkout, to)?;
+        let folder = |path| Some((holder(path).or(Path::new(path).parent())?, path));
+        let folders: BTreeMap<&Path, &str> = changed.iter().copied().rev().filter_map(folder).collect();
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        for (folder, path) in folders {
+            let stores = [self, &after].map(|own| own.store(folder));
+            let [old, new] = stores.each_ref().map(|own| Rulebooks::gather(own, None, [own.project.cwd.clone()]));
+            let pairs = old.iter().zip(new.iter());
+            for (file, violation) in pairs.flat_map(|(old, new)| weakening::between(old, new)) {
+                let own = paths::relative(&self.top(), file).filter(|own| changed.contains(&&**own));
+                let place = project.display(&project.top().join(own.as_deref().unwrap_or(path)));
+                if seen.insert((file.to_owned(), violation.id.clone())) {
+                    found.push(Violation { enforce: Enforce::Warn, ..violation.at(&place, 1) });
+                }
+            }
+        }
+        Ok(found)
     }
 
     /// The stores of a folder, given from the top of the work tree. The user's own is not among them.

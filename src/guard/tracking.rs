@@ -125,7 +125,7 @@ impl Guards<'_> {
                 .relative(&file.to_string_lossy())
                 .unwrap_or_default();
             let rules = guard.rules_here().filter(|rule| rule.follows_edits());
-            rules.flat_map(move |rule| rule.steps_of_edit_at(&guard.project, &path, time))
+            rules.flat_map(move |rule| rule.steps_of_edit(&guard.project, &path, time))
         })
     }
 }

@@ -20,12 +20,15 @@ struct Response {
 /// when the client excuses an exit of 1, as it does for grep.
 pub fn outcome(payload: &Payload, call: &ToolCall) -> Outcome {
     if payload.hook_event_name == "PostToolUseFailure" {
+        // The client puts the line's exit code before what the line printed.
+        let status_line = payload.error.strip_prefix("Exit code ");
+        let output = status_line.map_or(&*payload.error, |rest| rest.trim_start_matches(char::is_numeric));
         return Outcome {
             status: match payload.is_interrupt {
                 true => Status::Unknown,
                 false => Status::Failed,
             },
-            output: payload.error.clone(),
+            output: output.trim_start().to_owned(),
         };
     }
     let response: Response = payload.response().unwrap_or_default();

@@ -18,6 +18,11 @@ pub fn strict(store: &Store) -> impl Iterator<Item = &Decision> {
 
 /// If `after` took the place of the store's decisions.
 pub fn by_decisions<'s>(store: &'s Store, after: &[Decision]) -> Vec<&'s Decision> {
+    among(strict(store), store, after)
+}
+
+/// As `by_decisions`, for any of the store's decisions.
+pub fn among<'s>(some: impl Iterator<Item = &'s Decision>, store: &Store, after: &[Decision]) -> Vec<&'s Decision> {
     let before = store.decisions();
     // Only a decision that differs can narrow one that does not.
     let known = FxHashMap::from_iter(before.iter().map(|old| (&old.id, old)));
@@ -31,7 +36,7 @@ pub fn by_decisions<'s>(store: &'s Store, after: &[Decision]) -> Vec<&'s Decisio
                 && Watch::among(new, after).reaches_as_far_as(&Watch::among(old, before))
     };
     let is_kept = |old: &Decision| after.iter().any(|new| new.id == old.id && holds(old, new));
-    strict(store).filter(|old| !is_kept(old)).collect()
+    some.filter(|old| !is_kept(old)).collect()
 }
 
 /// By one of Precept's own commands.

@@ -73,7 +73,8 @@ impl Checked<'_> {
         !path.is_empty() && (names(&self.rule.if_changed) || names(self.rule.globs(Key::After)))
     }
 
-    pub fn steps_of_edit_at(&self, project: &Project, path: &str, time: i64) -> Vec<Step> {
+    /// What an edit of `path` means for this rule.
+    pub fn steps_of_edit(&self, project: &Project, path: &str, time: i64) -> Vec<Step> {
         let mut steps = Vec::new();
         let location = project.root.join(path);
         let owe = |requirement| Step::Owed {

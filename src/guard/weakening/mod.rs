@@ -8,12 +8,13 @@ use std::path::Path;
 use super::allow::Allowances;
 use super::change::{Change, Content};
 use super::rejected::weakened;
+use super::rulebook::Rulebook;
 use super::violation::{Check, Violation};
 use crate::agent::action::ToolCall;
 use crate::manifest::format::Format;
 use crate::shell::Command;
 use crate::store::rule::Key;
-use crate::store::{DECISIONS, Decision, Enforce, MANIFEST, Rule, Store};
+use crate::store::{DECISIONS, Decision, Enforce, MANIFEST, Part, Rule, Store};
 use crate::sys::json;
 use crate::sys::words::listed;
 
@@ -161,18 +162,25 @@ fn about_rules(store: &Store, how: &str, weakened: &[&Rule]) -> Vec<Violation> {
     questions(store, how, |rule| weakened.contains(&rule), |_| false)
 }
 
-/// The `deny` and `ask` checks of one store that another, such as a branch's, no longer makes as firmly.
-pub fn between(old: &Store, new: &Store) -> Vec<Violation> {
-    let mut found = about_rules(old, "", &rules::by_rules(old, new.rules()));
-    found.extend(about_decisions(
-        old,
-        "",
-        &weakened::by_decisions(old, new.decisions()),
-    ));
-    for violation in &mut found {
-        violation.fault = format!("These changes remove or weaken {}.", violation.id);
-    }
-    found
+/// The checks of one rulebook that another, such as a branch's, no longer makes as firmly. Those at
+/// `confirm` count too, since no retry gets past them in CI. Each has the file that stated it.
+pub fn between<'b>(old: &'b Rulebook, new: &Rulebook) -> Vec<(&'b Path, Violation)> {
+    let is_on = |book: &Rulebook| book.store().settings.enables(Part::Guard);
+    let remains = is_on(new) || !is_on(old);
+    let as_enforced = |rule: &Rule| Rule {
+        enforce: Some(rule.statement().1),
+        ..rule.clone()
+    };
+    let rules = Vec::from_iter(new.rules().filter(|_| remains).map(as_enforced));
+    let decisions = if remains { new.store().decisions() } else { &[] };
+    let fault = "These changes remove or weaken it.";
+    let of_rules = old.rules().filter(|rule| !rule.checks.is_empty() && !rules::is_kept(&as_enforced(rule), &rules));
+    let of_rules = of_rules.map(|own| (&*own.file, Violation::of_rule(own, Check::Weakens, "", fault.into())));
+    let rejecting = old.store().active_decisions().filter(|own| !own.rejected.is_empty());
+    let of_decisions = weakened::among(rejecting, old.store(), decisions).into_iter();
+    let of_decisions = of_decisions.map(|own| (&*own.file, Violation::of_decision(own, Check::Weakens, "", fault.into())));
+    let found = of_rules.chain(of_decisions);
+    found.filter(|(_, own)| own.enforce >= Enforce::Confirm).collect()
 }
 
 fn about_decisions(store: &Store, how: &str, weakened: &[&Decision]) -> Vec<Violation> {

@@ -128,7 +128,7 @@ pub fn by_command<'s>(store: &'s Store, command: &Command) -> Vec<&'s Rule> {
 }
 
 /// Whether each check of `old` is still made by some rule, as hard and as widely.
-fn is_kept(old: &Rule, rules: &[Rule]) -> bool {
+pub fn is_kept(old: &Rule, rules: &[Rule]) -> bool {
     old.checks.iter().all(|was| {
         let makes = |new: &&Rule| new.checks.iter().any(|is| is_as_strict(is, was));
         rules

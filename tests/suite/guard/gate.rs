@@ -61,6 +61,33 @@ fn a_rule_that_the_base_has_gained_applies_and_so_does_its_instruction_file() {
 }
 
 #[test]
+fn a_check_that_the_branch_weakens_is_a_warning() {
+    let sourced = "[SAID] No.\n  Forbid: git tag\n  Source: docs/ways.md \"no tags\"\n";
+    let rules = format!("{NOTES}\n{sourced}");
+    let changes = [
+        (RULES, format!("{NOTES}  Paths: src/**\n\n{sourced}"), "[NOTES] .precept/rules.md:1"),
+        (DATES, dates(json!({"enforce": "warn"})), "dec_dates .precept/decisions/dec_dates.json:1"),
+        ("web/.precept/rules.md", "[NOTES] Anything goes.\n".into(), "[NOTES] web/.precept/rules.md:1"),
+        ("CLAUDE.md", "Be kind.\n".into(), "[CLAUDE.md:1] CLAUDE.md:1"),
+        ("docs/ways.md", "Tag freely.\n".into(), "[SAID] docs/ways.md:1"),
+        (RULES, format!("[NEW] No.\n  Forbid: x\n\n{rules}"), ""),
+        ("CLAUDE.md", "# Rules\n\n- Never run `git stash`.\n".into(), ""),
+    ];
+    for (file, text, wanted) in changes {
+        let sandbox = branched(&[
+            (RULES, &rules),
+            (DATES, &dates(json!({}))),
+            ("CLAUDE.md", "- Never run `git stash`.\n"),
+            ("docs/ways.md", "Make no tags.\n"),
+        ]);
+        sandbox.write(file, text);
+        sandbox.commit("change");
+        assert_eq!(found(&sandbox, &["--since", "main"]).join(", "), wanted);
+        sandbox.run(&["check", "--since", "main", "--fail-on", "confirm"]).ok();
+    }
+}
+
+#[test]
 fn a_broken_store_fails_but_not_the_users_own() {
     let sandbox = branched(&[(RULES, NOTES)]);
     sandbox.write(sandbox.home.join(DATES), "{");
