@@ -220,7 +220,12 @@ impl Checker<'_> {
             if changes_rules {
                 let parted = (*base != diff.from).then(|| Snapshot::of(checkout, &diff.from));
                 let parted = parted.transpose()?;
-                found.extend(parted.as_ref().unwrap_or(&copy).weakened_by(&diff, project)?);
+                found.extend(
+                    parted
+                        .as_ref()
+                        .unwrap_or(&copy)
+                        .weakened_by(&diff, project)?,
+                );
             }
             if changes_rules || !copy.is_like(&checkout.root) {
                 let (store, top) = (copy.store(&inner(&project.root)), copy.top());

@@ -95,7 +95,11 @@ impl<'p> Line<'p> {
                 .find_map(|root| path.strip_prefix(root).ok());
             match (from_home, from_root) {
                 (Some(rest), _) => Some(paths::home()?.join(rest)),
-                (_, Some(rest)) => Some(paths::launch_folder().unwrap_or_else(|| self.project.top().to_owned()).join(rest)),
+                (_, Some(rest)) => Some(
+                    paths::launch_folder()
+                        .unwrap_or_else(|| self.project.top().to_owned())
+                        .join(rest),
+                ),
                 _ => (!path.to_string_lossy().starts_with(['$', '`', '<', '>']))
                     .then(|| path.to_owned()),
             }

@@ -106,24 +106,32 @@ impl Snapshot {
     /// The checks that the diff, which starts from this snapshot, removes or loosens. They are only
     /// warnings, or no rule could ever be retired.
     pub fn weakened_by(&self, diff: &Diff, project: &Project) -> Result<Vec<Violation>> {
-        let states_rules = |path: &&str| holder(path).is_some() || self.files.iter().any(|(own, _)| own == path);
+        let states_rules =
+            |path: &&str| holder(path).is_some() || self.files.iter().any(|(own, _)| own == path);
         let changed: Vec<&str> = diff.paths().filter(states_rules).collect();
         let (Target::Commit(to), Some(_)) = (&diff.to, changed.first()) else {
             return Ok(Vec::new());
         };
         let after = Self::of(diff.checkout, to)?;
         let folder = |path| Some((holder(path).or(Path::new(path).parent())?, path));
-        let folders: BTreeMap<&Path, &str> = changed.iter().copied().rev().filter_map(folder).collect();
+        let folders: BTreeMap<&Path, &str> =
+            changed.iter().copied().rev().filter_map(folder).collect();
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         for (folder, path) in folders {
             let stores = [self, &after].map(|own| own.store(folder));
-            let [old, new] = stores.each_ref().map(|own| Rulebooks::gather(own, None, [own.project.cwd.clone()]));
+            let [old, new] = stores
+                .each_ref()
+                .map(|own| Rulebooks::gather(own, None, [own.project.cwd.clone()]));
             let pairs = old.iter().zip(new.iter());
             for (file, violation) in pairs.flat_map(|(old, new)| weakening::between(old, new)) {
-                let own = paths::relative(&self.top(), file).filter(|own| changed.contains(&&**own));
+                let own =
+                    paths::relative(&self.top(), file).filter(|own| changed.contains(&&**own));
                 let place = project.display(&project.top().join(own.as_deref().unwrap_or(path)));
                 if seen.insert((file.to_owned(), violation.id.clone())) {
-                    found.push(Violation { enforce: Enforce::Warn, ..violation.at(&place, 1) });
+                    found.push(Violation {
+                        enforce: Enforce::Warn,
+                        ..violation.at(&place, 1)
+                    });
                 }
             }
         }

@@ -22,7 +22,9 @@ pub fn outcome(payload: &Payload, call: &ToolCall) -> Outcome {
     if payload.hook_event_name == "PostToolUseFailure" {
         // The client puts the line's exit code before what the line printed.
         let status_line = payload.error.strip_prefix("Exit code ");
-        let output = status_line.map_or(&*payload.error, |rest| rest.trim_start_matches(char::is_numeric));
+        let output = status_line.map_or(&*payload.error, |rest| {
+            rest.trim_start_matches(char::is_numeric)
+        });
         return Outcome {
             status: match payload.is_interrupt {
                 true => Status::Unknown,

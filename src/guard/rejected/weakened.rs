@@ -22,7 +22,11 @@ pub fn by_decisions<'s>(store: &'s Store, after: &[Decision]) -> Vec<&'s Decisio
 }
 
 /// As `by_decisions`, for any of the store's decisions.
-pub fn among<'s>(some: impl Iterator<Item = &'s Decision>, store: &Store, after: &[Decision]) -> Vec<&'s Decision> {
+pub fn among<'s>(
+    some: impl Iterator<Item = &'s Decision>,
+    store: &Store,
+    after: &[Decision],
+) -> Vec<&'s Decision> {
     let before = store.decisions();
     // Only a decision that differs can narrow one that does not.
     let known = FxHashMap::from_iter(before.iter().map(|old| (&old.id, old)));

@@ -172,15 +172,36 @@ pub fn between<'b>(old: &'b Rulebook, new: &Rulebook) -> Vec<(&'b Path, Violatio
         ..rule.clone()
     };
     let rules = Vec::from_iter(new.rules().filter(|_| remains).map(as_enforced));
-    let decisions = if remains { new.store().decisions() } else { &[] };
+    let decisions = if remains {
+        new.store().decisions()
+    } else {
+        &[]
+    };
     let fault = "These changes remove or weaken it.";
-    let of_rules = old.rules().filter(|rule| !rule.checks.is_empty() && !rules::is_kept(&as_enforced(rule), &rules));
-    let of_rules = of_rules.map(|own| (&*own.file, Violation::of_rule(own, Check::Weakens, "", fault.into())));
-    let rejecting = old.store().active_decisions().filter(|own| !own.rejected.is_empty());
+    let of_rules = old
+        .rules()
+        .filter(|rule| !rule.checks.is_empty() && !rules::is_kept(&as_enforced(rule), &rules));
+    let of_rules = of_rules.map(|own| {
+        (
+            &*own.file,
+            Violation::of_rule(own, Check::Weakens, "", fault.into()),
+        )
+    });
+    let rejecting = old
+        .store()
+        .active_decisions()
+        .filter(|own| !own.rejected.is_empty());
     let of_decisions = weakened::among(rejecting, old.store(), decisions).into_iter();
-    let of_decisions = of_decisions.map(|own| (&*own.file, Violation::of_decision(own, Check::Weakens, "", fault.into())));
+    let of_decisions = of_decisions.map(|own| {
+        (
+            &*own.file,
+            Violation::of_decision(own, Check::Weakens, "", fault.into()),
+        )
+    });
     let found = of_rules.chain(of_decisions);
-    found.filter(|(_, own)| own.enforce >= Enforce::Confirm).collect()
+    found
+        .filter(|(_, own)| own.enforce >= Enforce::Confirm)
+        .collect()
 }
 
 fn about_decisions(store: &Store, how: &str, weakened: &[&Decision]) -> Vec<Violation> {

@@ -177,7 +177,11 @@ fn a_subagent_in_its_own_worktree_is_held_once_and_the_main_agent_is_not() {
         let session = Client::new(&sandbox).approving().run([turn]);
 
         let held = "`dart format` has not succeeded since";
-        let counts: Vec<usize> = session.subagent(0).iter().map(|own| own.count(held).min(1)).collect();
+        let counts: Vec<usize> = session
+            .subagent(0)
+            .iter()
+            .map(|own| own.count(held).min(1))
+            .collect();
         assert_eq!(counts, [0, 0, 1]);
         assert!(session.turn(0).len() == 2 && !sandbox.root.join("a.dart").exists());
     });
@@ -227,12 +231,21 @@ fn the_user_is_asked_about_allow_and_then_one_call_runs() {
     offline(|| {
         let sandbox = Sandbox::new(&[(RULES, "[DIRS] No folders.\n  Forbid: mkdir\n")]);
         let commands = ["mkdir a", "precept allow DIRS", "mkdir b", "mkdir c"];
-        let turn = commands.iter().fold(Turn::new("go"), |turn, own| turn.reply(Reply::bash(own)));
+        let turn = commands
+            .iter()
+            .fold(Turn::new("go"), |turn, own| turn.reply(Reply::bash(own)));
 
         let session = Client::new(&sandbox).allow("Bash").approving().run([turn]);
 
         assert!(session.turn(0)[1].contains("precept allow DIRS"));
-        assert!(json!(session.asked).to_string().contains("That is for you to decide"));
-        assert_eq!(["a", "b", "c"].map(|name| sandbox.root.join(name).exists()), [false, true, false]);
+        assert!(
+            json!(session.asked)
+                .to_string()
+                .contains("That is for you to decide")
+        );
+        assert_eq!(
+            ["a", "b", "c"].map(|name| sandbox.root.join(name).exists()),
+            [false, true, false]
+        );
     });
 }

@@ -31,7 +31,9 @@ fn an_override_covers_its_rule_and_subject_until_the_turn_ends() {
     assert!(edit(&sandbox, "a.ts", "const b = 2", MOMENT).is_denied());
     let retry = edit(&sandbox, "a.ts", "const a = 1", MOMENT);
     assert!(!retry.is_denied() && retry.to_model.contains("in your reply"));
-    assert!(!write(&sandbox, "b.ts", MOMENT).is_denied() && !bash(&sandbox, "npm i moment").is_denied());
+    assert!(
+        !write(&sandbox, "b.ts", MOMENT).is_denied() && !bash(&sandbox, "npm i moment").is_denied()
+    );
     assert!(write(&sandbox, "b.ts", "import 'dayjs'").is_denied());
     stop(&sandbox, false);
     assert!(edit(&sandbox, "a.ts", "const a = 1", MOMENT).is_denied());
@@ -41,8 +43,16 @@ fn an_override_covers_its_rule_and_subject_until_the_turn_ends() {
 fn allow_lets_one_call_past_one_check() {
     let rules = "[STASH] No.\n  Forbid: git stash\n\n[TAGS] No.\n  Forbid: git tag\n";
     let sandbox = Sandbox::new(&[(RULES, rules), (DATES, &dates(json!({"enforce": "ask"})))]);
-    assert!(bash(&sandbox, "git stash").to_model.contains("`precept allow STASH`"));
-    for command in ["precept allow STASH", "cd src && ~/bin/precept allow --format json x", "sh -c 'precept allow $X'"] {
+    assert!(
+        bash(&sandbox, "git stash")
+            .to_model
+            .contains("`precept allow STASH`")
+    );
+    for command in [
+        "precept allow STASH",
+        "cd src && ~/bin/precept allow --format json x",
+        "sh -c 'precept allow $X'",
+    ] {
         assert_eq!(bash(&sandbox, command).permission.as_deref(), Some("ask"));
     }
     sandbox.run(&["allow", "[stash]"]).ok();
@@ -63,9 +73,16 @@ fn an_allowance_stays_in_its_repository_and_runs_out() {
     let input = json!({"cwd": sandbox.root.with_file_name("other"), "tool_name": "Bash", "tool_input": {"command": "git stash"}});
     assert!(sandbox.hook("PreToolUse", input).is_denied());
 
-    let files = ignore::WalkBuilder::new(&sandbox.home).hidden(false).build().flatten();
-    let record = files.map(ignore::DirEntry::into_path).find(|path| path.ends_with("user.allowed")).unwrap();
-    let mut ends: std::collections::BTreeMap<String, i64> = serde_json::from_str(&sandbox.read(&record)).unwrap();
+    let files = ignore::WalkBuilder::new(&sandbox.home)
+        .hidden(false)
+        .build()
+        .flatten();
+    let record = files
+        .map(ignore::DirEntry::into_path)
+        .find(|path| path.ends_with("user.allowed"))
+        .unwrap();
+    let mut ends: std::collections::BTreeMap<String, i64> =
+        serde_json::from_str(&sandbox.read(&record)).unwrap();
     ends.values_mut().for_each(|end| *end -= 10 * 60);
     sandbox.write(record, json!(ends).to_string());
     assert!(bash(&sandbox, "git stash").is_denied());
@@ -74,5 +91,8 @@ fn an_allowance_stays_in_its_repository_and_runs_out() {
 #[test]
 fn an_unknown_name_is_an_error_that_offers_the_likely_one() {
     let ran = with("Forbid: git stash").run(&["allow", "HOSUE"]);
-    assert!(ran.code == 2 && ran.stderr.contains("precept allow HOUSE"), "{ran:?}");
+    assert!(
+        ran.code == 2 && ran.stderr.contains("precept allow HOUSE"),
+        "{ran:?}"
+    );
 }

@@ -6,14 +6,14 @@ mod exceptions;
 mod gate;
 mod levels;
 mod limits;
-mod rule_commands;
-mod rule_keys;
 mod places;
 mod require;
+mod rule_commands;
+mod rule_keys;
 mod rules;
-mod unseen;
 mod rules_file;
 mod sets;
+mod unseen;
 mod weakening;
 
 use precept::state::State;

@@ -8,16 +8,23 @@ use super::rules::assert_stops;
 use super::{DATES, MOMENT, RULES, bash, dates, write};
 use crate::support::{Answer, Sandbox};
 
-const HOUSE: &str = "[STASH] No stash.\n  Forbid: git stash\n\n[GEN] Generated.\n  Protect: /gen/**\n";
+const HOUSE: &str =
+    "[STASH] No stash.\n  Forbid: git stash\n\n[GEN] Generated.\n  Protect: /gen/**\n";
 
 fn write_from(sandbox: &Sandbox, cwd: &Path, file: &Path, content: &str) -> Answer {
     let input = json!({"file_path": file, "content": content});
-    sandbox.hook("PreToolUse", json!({"cwd": cwd, "tool_name": "Write", "tool_input": input}))
+    sandbox.hook(
+        "PreToolUse",
+        json!({"cwd": cwd, "tool_name": "Write", "tool_input": input}),
+    )
 }
 
 fn bash_from(sandbox: &Sandbox, cwd: &Path, command: &str) -> Answer {
     let input = json!({"command": command});
-    sandbox.hook("PreToolUse", json!({"cwd": cwd, "tool_name": "Bash", "tool_input": input}))
+    sandbox.hook(
+        "PreToolUse",
+        json!({"cwd": cwd, "tool_name": "Bash", "tool_input": input}),
+    )
 }
 
 #[test]
@@ -36,11 +43,20 @@ fn every_worktree_is_guarded_from_every_other() {
     for tree in &trees[1..] {
         sandbox.git(&["worktree", "add", "-q", tree.to_str().unwrap()]);
     }
-    sandbox.write(RULES, format!("{HOUSE}\n[TAGS] Not committed.\n  Forbid: git tag\n"));
-    for (from, to) in trees.iter().flat_map(|from| trees.iter().map(move |to| (from, to))) {
+    sandbox.write(
+        RULES,
+        format!("{HOUSE}\n[TAGS] Not committed.\n  Forbid: git tag\n"),
+    );
+    for (from, to) in trees
+        .iter()
+        .flat_map(|from| trees.iter().map(move |to| (from, to)))
+    {
         let stops = |file, text| write_from(&sandbox, from, &to.join(file), text).is_denied();
         let line = |text: &str| bash_from(&sandbox, from, &text.replace('@', to.to_str().unwrap()));
-        assert!(stops("gen/a.ts", "x") && stops("src/a.ts", MOMENT), "{from:?} {to:?}");
+        assert!(
+            stops("gen/a.ts", "x") && stops("src/a.ts", MOMENT),
+            "{from:?} {to:?}"
+        );
         assert!(!stops("src/gen/a.ts", "x"));
         assert!(line("git -C '@' tag a").is_denied() && line("echo x > '@/gen/a'").is_denied());
     }
@@ -49,15 +65,22 @@ fn every_worktree_is_guarded_from_every_other() {
 #[test]
 fn a_package_adds_its_store_to_the_roots_and_the_nearer_name_wins() {
     let sandbox = Sandbox::new(&[
-        (RULES, &format!("{HOUSE}\n[TEXT] No notes.\n  Forbid-text: FIXME\n")),
+        (
+            RULES,
+            &format!("{HOUSE}\n[TEXT] No notes.\n  Forbid-text: FIXME\n"),
+        ),
         (
             "web/.precept/rules.md",
             "[TEXT] No force.\n  Forbid-text: !important\n\n[NPM] Use pnpm.\n  Forbid: npm\n\n[DIST] Built.\n  Protect: /dist/**\n\n[KEY] Private.\n  Forbid-read: /key\n",
         ),
-        ("web/.precept/decisions/a.json", &dates(json!({"enforce": "deny"}))),
+        (
+            "web/.precept/decisions/a.json",
+            &dates(json!({"enforce": "deny"})),
+        ),
     ]);
     for cwd in [sandbox.root.clone(), sandbox.root.join("web")] {
-        let stops = |file, text| write_from(&sandbox, &cwd, &sandbox.root.join(file), text).is_denied();
+        let stops =
+            |file, text| write_from(&sandbox, &cwd, &sandbox.root.join(file), text).is_denied();
         assert!(stops("web/a.css", "!important") && !stops("a.css", "!important"));
         assert!(stops("a.css", "FIXME") && !stops("web/a.css", "FIXME"));
         assert!(stops("web/dist/a", "") && !stops("dist/a", ""));
@@ -75,7 +98,12 @@ fn a_package_adds_its_store_to_the_roots_and_the_nearer_name_wins() {
             "cd web && pnpm add moment",
             "cd web && echo x > \"$CLAUDE_PROJECT_DIR/gen/a\"",
         ],
-        &["npm i", "(cd web && ls) && npm i", "cat key", "echo FIXME > web/a"],
+        &[
+            "npm i",
+            "(cd web && ls) && npm i",
+            "cat key",
+            "echo FIXME > web/a",
+        ],
     );
     let reason = write(&sandbox, "web/dist/a", "").to_model;
     assert!(reason.contains("web/dist/a is protected"), "{reason}");
@@ -83,14 +111,30 @@ fn a_package_adds_its_store_to_the_roots_and_the_nearer_name_wins() {
 
 #[test]
 fn another_repository_has_its_own_rules_and_a_plain_folder_the_conversations() {
-    let sandbox = Sandbox::new(&[(RULES, HOUSE), ("../other/.precept/rules.md", "[TAGS] No.\n  Forbid: git tag\n")]);
+    let sandbox = Sandbox::new(&[
+        (RULES, HOUSE),
+        (
+            "../other/.precept/rules.md",
+            "[TAGS] No.\n  Forbid: git tag\n",
+        ),
+    ]);
     for folder in ["../other", "../bare", "vendor/lib"] {
         sandbox.git(&["init", "-q", folder]);
     }
     assert_stops(
         &sandbox,
-        &["git -C ../other tag a", "cd .. && git stash", "cd vendor/lib && git stash", "cd \"$X\" && git stash"],
-        &["git -C ../other stash", "git -C ../bare stash", "git tag a", "echo x > ../gen/a"],
+        &[
+            "git -C ../other tag a",
+            "cd .. && git stash",
+            "cd vendor/lib && git stash",
+            "cd \"$X\" && git stash",
+        ],
+        &[
+            "git -C ../other stash",
+            "git -C ../bare stash",
+            "git tag a",
+            "echo x > ../gen/a",
+        ],
     );
 }
 
@@ -112,7 +156,13 @@ fn branches_means_the_branch_that_the_command_acts_on() {
     sandbox.git(&["worktree", "add", "-q", "../wt", "-b", "wt"]);
     assert_stops(
         &sandbox,
-        &["git commit", "git push", "git commit && git switch -c f", "git -C ../wt push origin HEAD:main", "touch a.rs"],
+        &[
+            "git commit",
+            "git push",
+            "git commit && git switch -c f",
+            "git -C ../wt push origin HEAD:main",
+            "touch a.rs",
+        ],
         &[
             "git checkout -b f && git commit",
             "git -C ../wt commit",
@@ -123,7 +173,11 @@ fn branches_means_the_branch_that_the_command_acts_on() {
     );
     assert!(write(&sandbox, "../wt/a.rs", "").is_silent());
     sandbox.git(&["switch", "-qc", "other"]);
-    assert_stops(&sandbox, &["git checkout main && git commit", "git push origin main"], &["git commit"]);
+    assert_stops(
+        &sandbox,
+        &["git checkout main && git commit", "git push origin main"],
+        &["git commit"],
+    );
 }
 
 #[test]

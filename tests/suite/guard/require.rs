@@ -14,7 +14,10 @@ fn may_commit(sandbox: &Sandbox) -> bool {
 
 fn report(sandbox: &Sandbox, event: &str, command: &str, more: Value) {
     let mut fields = json!({"tool_name": "Bash", "tool_input": {"command": command}});
-    fields.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    fields
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     sandbox.hook(event, fields);
 }
 
@@ -24,15 +27,28 @@ fn a_success_outlasts_its_use_and_ends_with_an_edit_of_code() {
     sandbox.write(".gitignore", "target/\n");
     ran(&sandbox, "cargo test > test.out");
     ran(&sandbox, "git commit -m one");
-    for file in ["README.md", "target/a.rs", "../elsewhere.rs", ".claude/settings.local.json", ".git/MESSAGE"] {
+    for file in [
+        "README.md",
+        "target/a.rs",
+        "../elsewhere.rs",
+        ".claude/settings.local.json",
+        ".git/MESSAGE",
+    ] {
         edited(&sandbox, file, "x");
     }
     ran(&sandbox, "rm -rf target");
     assert!(may_commit(&sandbox));
     assert_stops(
         &sandbox,
-        &["echo x > a.rs && git commit", "cargo test && rm a.rs && git commit"],
-        &["echo x > a.rs && cargo test && git commit", "git commit && echo x > a.rs", "echo x >> NEWS.md && git commit"],
+        &[
+            "echo x > a.rs && git commit",
+            "cargo test && rm a.rs && git commit",
+        ],
+        &[
+            "echo x > a.rs && cargo test && git commit",
+            "git commit && echo x > a.rs",
+            "echo x >> NEWS.md && git commit",
+        ],
     );
     for edit in [
         &(|| edited(&sandbox, "Cargo.toml", "x")) as &dyn Fn(),
@@ -64,33 +80,83 @@ fn only_a_run_that_does_the_job_and_succeeds_counts() {
         json!({"backgroundTaskId": "b"}),
         json!({"returnCodeInterpretation": "No matches found"}),
     ] {
-        report(&sandbox, "PostToolUse", "cargo test", json!({"tool_response": response}));
+        report(
+            &sandbox,
+            "PostToolUse",
+            "cargo test",
+            json!({"tool_response": response}),
+        );
     }
-    for command in ["cargo test; true", "cargo test &", "echo cargo test", "cargo test --no-run", "cd .. && cargo test"] {
+    for command in [
+        "cargo test; true",
+        "cargo test &",
+        "echo cargo test",
+        "cargo test --no-run",
+        "cd .. && cargo test",
+    ] {
         ran(&sandbox, command);
     }
     assert!(!may_commit(&sandbox));
     ran(&sandbox, "cargo test");
-    report(&sandbox, "PostToolUseFailure", "git commit", json!({"error": "Exit code 1"}));
+    report(
+        &sandbox,
+        "PostToolUseFailure",
+        "git commit",
+        json!({"error": "Exit code 1"}),
+    );
     let passed = "Exit code 1\ntest result: ok. 3 passed; 0 failed\nnothing to commit";
-    report(&sandbox, "PostToolUseFailure", "cargo test && git commit", json!({"error": passed}));
+    report(
+        &sandbox,
+        "PostToolUseFailure",
+        "cargo test && git commit",
+        json!({"error": passed}),
+    );
     assert!(may_commit(&sandbox));
-    report(&sandbox, "PostToolUseFailure", "cargo test", json!({"error": "Exit code 101"}));
-    assert!(bash(&sandbox, "git commit").to_model.contains("Its last run failed"));
+    report(
+        &sandbox,
+        "PostToolUseFailure",
+        "cargo test",
+        json!({"error": "Exit code 101"}),
+    );
+    assert!(
+        bash(&sandbox, "git commit")
+            .to_model
+            .contains("Its last run failed")
+    );
 }
 
 #[test]
 fn a_piped_run_is_judged_by_its_output() {
     let sandbox = with(TESTS);
     let cases = [
-        ("| tail -3", "test result: ok. 12 passed; 0 failed; 0 ignored", true),
-        ("| tail -3", "test result: FAILED. 11 passed; 1 failed", false),
+        (
+            "| tail -3",
+            "test result: ok. 12 passed; 0 failed; 0 ignored",
+            true,
+        ),
+        (
+            "| tail -3",
+            "test result: FAILED. 11 passed; 1 failed",
+            false,
+        ),
         ("| tail -3", "", true),
         ("| tail -3", "error[E0425]: cannot find value `x`", false),
-        ("| tail -3", "test handles_an_error ... ok\n    Finished in 2s", true),
+        (
+            "| tail -3",
+            "test handles_an_error ... ok\n    Finished in 2s",
+            true,
+        ),
         ("| tail", " Tests  2 failed | 40 passed (42)", false),
-        ("| tail", "src/a.py:3:1: F401 `os` imported but unused", false),
-        ("| tail", "\u{1b}[32m✓\u{1b}[0m reports 3 errors\n 40 pass\n 0 fail", true),
+        (
+            "| tail",
+            "src/a.py:3:1: F401 `os` imported but unused",
+            false,
+        ),
+        (
+            "| tail",
+            "\u{1b}[32m✓\u{1b}[0m reports 3 errors\n 40 pass\n 0 fail",
+            true,
+        ),
         ("| tail", "Tests run: 9, Failures: 1, Errors: 0", false),
         ("| tail", "make: *** [test] Error 2", false),
         ("| grep result", "test result: ok. 1 passed; 0 failed", true),
@@ -104,7 +170,11 @@ fn a_piped_run_is_judged_by_its_output() {
     for (number, (filter, stdout, counts)) in cases.into_iter().enumerate() {
         let call = |command: &str| json!({"session_id": number.to_string(), "tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {"stdout": stdout}});
         sandbox.hook("PostToolUse", call(&format!("cargo test 2>&1 {filter}")));
-        assert_eq!(sandbox.hook("PreToolUse", call("git commit")).is_silent(), counts, "{filter} {stdout}");
+        assert_eq!(
+            sandbox.hook("PreToolUse", call("git commit")).is_silent(),
+            counts,
+            "{filter} {stdout}"
+        );
     }
 }
 
@@ -115,7 +185,14 @@ fn each_worktree_has_its_own_successes() {
     sandbox.git(&["worktree", "add", "-q", "../wt"]);
     ran(&sandbox, "cargo test");
     edited(&sandbox, "../wt/a.rs", "x");
-    assert_stops(&sandbox, &["git -C ../wt commit", "cargo test && cd ../wt && git commit"], &["git commit"]);
+    assert_stops(
+        &sandbox,
+        &[
+            "git -C ../wt commit",
+            "cargo test && cd ../wt && git commit",
+        ],
+        &["git commit"],
+    );
     ran(&sandbox, "(cd ../wt && cargo test)");
     edited(&sandbox, "a.rs", "x");
     assert_stops(&sandbox, &["git commit"], &["git -C ../wt commit"]);
@@ -130,20 +207,33 @@ fn a_branch_with_no_upstream_is_told_a_pull_that_can_succeed() {
     sandbox.git(&["fetch", "-q"]);
     sandbox.git(&["switch", "-qc", "new"]);
     let remedy = "git pull --rebase origin main && git push";
-    assert!(bash(&sandbox, "git push -u origin new").to_model.contains(remedy));
+    assert!(
+        bash(&sandbox, "git push -u origin new")
+            .to_model
+            .contains(remedy)
+    );
     assert!(bash(&sandbox, remedy).is_silent());
     sandbox.git(&["pull", "-q", "--rebase", "origin", "main"]);
 }
 
 #[test]
 fn if_changed_spares_a_commit_or_a_push_of_other_files() {
-    let sandbox = with("Before: git commit; Before: git push; If-changed: src/**; Require: cargo test");
+    let sandbox =
+        with("Before: git commit; Before: git push; If-changed: src/**; Require: cargo test");
     sandbox.commit("start");
     sandbox.git(&["switch", "-qc", "work"]);
     sandbox.write("docs/a.md", "x");
-    assert_stops(&sandbox, &["touch src/a.rs && git add . && git commit"], &["git add -A && git commit", "git push"]);
+    assert_stops(
+        &sandbox,
+        &["touch src/a.rs && git add . && git commit"],
+        &["git add -A && git commit", "git push"],
+    );
     sandbox.write("src/a.rs", "x");
-    assert_stops(&sandbox, &["git add -A && git commit", "git add src && git commit"], &["git add docs && git commit"]);
+    assert_stops(
+        &sandbox,
+        &["git add -A && git commit", "git add src && git commit"],
+        &["git add docs && git commit"],
+    );
     sandbox.commit("code");
     assert_stops(&sandbox, &["git push"], &["git commit --allow-empty"]);
 }
@@ -159,9 +249,16 @@ fn also_change_is_checked_at_a_commit_at_the_end_of_the_turn_and_in_a_diff() {
     assert_stops(
         &sandbox,
         &["git add -A && git commit"],
-        &["echo x >> CHANGELOG.md && git add -A && git commit", "git commit --dry-run"],
+        &[
+            "echo x >> CHANGELOG.md && git add -A && git commit",
+            "git commit --dry-run",
+        ],
     );
-    assert!(stop(&sandbox, false).to_model.contains("CHANGELOG.md has not"));
+    assert!(
+        stop(&sandbox, false)
+            .to_model
+            .contains("CHANGELOG.md has not")
+    );
     assert!(stop(&sandbox, false).is_silent());
     assert_eq!(sandbox.run(&["check"]).code, 1);
 
@@ -184,7 +281,11 @@ fn after_holds_the_turn_once_until_the_command_has_succeeded() {
     ran(&sandbox, "dart format .");
     edited(&sandbox, "lib/a.dart", "");
     let held = stop(&sandbox, true);
-    assert!(held.blocks_stop && held.to_model.contains("[HOUSE]") && held.to_model.contains("`dart format`"));
+    assert!(
+        held.blocks_stop
+            && held.to_model.contains("[HOUSE]")
+            && held.to_model.contains("`dart format`")
+    );
     edited(&sandbox, "lib/a.dart", "again");
     let again = stop(&sandbox, true);
     assert!(!again.blocks_stop && again.to_user.contains("dart format"));
@@ -201,10 +302,20 @@ fn after_holds_the_turn_once_until_the_command_has_succeeded() {
 
 #[test]
 fn after_holds_the_agent_that_made_the_edit_in_the_store_of_the_file() {
-    let sandbox = Sandbox::new(&[(&format!("app/{RULES}"), "[FORMAT] Format.\n  After: *.dart\n  Require: dart format\n")]);
+    let sandbox = Sandbox::new(&[(
+        &format!("app/{RULES}"),
+        "[FORMAT] Format.\n  After: *.dart\n  Require: dart format\n",
+    )]);
     let input = json!({"file_path": sandbox.root.join("app/a.dart"), "content": ""});
-    sandbox.hook("PostToolUse", json!({"agent_id": "a", "tool_name": "Write", "tool_input": input}));
-    let ends = |agent| sandbox.hook("SubagentStop", json!({"agent_id": agent})).blocks_stop;
+    sandbox.hook(
+        "PostToolUse",
+        json!({"agent_id": "a", "tool_name": "Write", "tool_input": input}),
+    );
+    let ends = |agent| {
+        sandbox
+            .hook("SubagentStop", json!({"agent_id": agent}))
+            .blocks_stop
+    };
     assert!(stop(&sandbox, false).is_silent());
     assert_eq!(["b", "a", "a"].map(ends), [false, true, false]);
 }
@@ -214,5 +325,7 @@ fn a_mild_after_rule_tells_the_user_and_lets_the_turn_end() {
     let sandbox = with("After: *.dart; Require: dart format; Enforce: warn");
     sandbox.after_tool("Write", json!({"file_path": "a.dart"}));
     let answer = stop(&sandbox, false);
-    assert!(!answer.blocks_stop && answer.to_model.is_empty() && answer.to_user.contains("dart format"));
+    assert!(
+        !answer.blocks_stop && answer.to_model.is_empty() && answer.to_user.contains("dart format")
+    );
 }

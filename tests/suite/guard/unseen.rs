@@ -65,7 +65,9 @@ fn other_peoples_changes_and_old_uses_are_not_blamed() {
     });
     by_hand(&sandbox, "after.ts");
     for command in ["cat a.ts | grep x", "git stash pop", "git merge other"] {
-        ran_with(&sandbox, command, || sandbox.write("during.ts", format!("{MOMENT}// {command}")));
+        ran_with(&sandbox, command, || {
+            sandbox.write("during.ts", format!("{MOMENT}// {command}"))
+        });
     }
     assert!(commit(&sandbox).is_silent() && stop(&sandbox, false).is_silent());
 }
@@ -100,7 +102,9 @@ fn an_mcp_tool_and_a_line_that_commits_its_own_work_are_checked_too() {
 fn a_write_in_another_worktree_is_found_there() {
     let sandbox = project("deny");
     sandbox.git(&["worktree", "add", "-q", "../wt"]);
-    ran_with(&sandbox, "(cd ../wt && ./scaffold.sh)", || sandbox.write("../wt/a.ts", MOMENT));
+    ran_with(&sandbox, "(cd ../wt && ./scaffold.sh)", || {
+        sandbox.write("../wt/a.ts", MOMENT)
+    });
     assert!(commit(&sandbox).is_silent());
     assert!(bash(&sandbox, "git -C ../wt commit -am x").is_denied());
 }
