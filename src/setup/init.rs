@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::import;
 use super::item::Item;
-use super::pack::{self, Pack, Placing};
+use super::pack::{self, Mode, Pack, Placing};
 use super::proposals;
 use super::survey::Survey;
 use super::writer::Writer;
@@ -87,7 +87,7 @@ pub fn run(project: &Project, options: Options) -> Result<Report> {
             present: has_domain || pack.is_among(&manifest),
         });
         if !existed {
-            pack.add(&mut writer, placing, false)?;
+            pack.add(&mut writer, placing, Mode::Add)?;
         }
     }
     if !existed {

@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Pack,
     Domain,
+    /// A domain's entry in the manifest.
+    Trigger,
     Rule,
     Command,
     Decision,
@@ -20,6 +22,12 @@ pub enum Effect {
     Added,
     /// Added as a decision that has no effect until it is accepted.
     Proposed,
+    /// Replaced by a pack's newer version.
+    Updated,
+    /// Taken out, since its pack no longer has it.
+    Removed,
+    /// It was changed both in the store and in its pack, and was left as it is.
+    Conflict,
     /// It was there already, and was left as it is.
     Kept,
     Skipped,

@@ -6,25 +6,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::item::{Effect, Kind};
 use super::pack::{Pack, PackDomain};
 use super::survey::{self, Survey};
 use super::writer::Writer;
 use crate::agent::instructions;
 use crate::agent::instructions::{AGENTS_FILES, CLAUDE_FILES};
-use crate::sys::{files, paths, text};
+use crate::sys::paths;
 
 /// With more members than this, one copy in the folder above them is easier to keep up.
 const MAX_COPIES: usize = 3;
 const CHUCK_MARKER: &str = "chuck init --native";
 
-pub fn add(
-    writer: &mut Writer<'_>,
-    pack: &Pack,
-    domain: &PackDomain,
-    survey: &Survey,
-) -> Result<()> {
-    let targets = match writer.layer.is_users() {
+/// The files in which the pack's domains go.
+pub fn targets(writer: &Writer<'_>, pack: &Pack, survey: &Survey) -> Result<Vec<PathBuf>> {
+    Ok(match writer.layer.is_users() {
         true => vec![
             paths::claude_folder()
                 .context("there is no home folder")?
@@ -48,18 +43,7 @@ pub fn add(
                 .map(file)
                 .collect::<Result<_>>()?
         }
-    };
-    for file in targets {
-        let is_new = !holds(&text::read(&file)?.unwrap_or_default(), domain);
-        if is_new && !writer.dry_run {
-            files::update(&file, |old| {
-                Ok(with_section(old.unwrap_or_default(), domain))
-            })?;
-        }
-        let effect = if is_new { Effect::Added } else { Effect::Kept };
-        writer.report(effect, Kind::Domain, &domain.name, &file, None);
-    }
-    Ok(())
+    })
 }
 
 /// At most `MAX_COPIES` folders that cover `homes` closely, with none inside another.
@@ -110,33 +94,40 @@ fn instruction_file(root: &Path, home: &str, subfolder: Option<&str>) -> Result<
     )?)
 }
 
-fn holds(text: &str, domain: &PackDomain) -> bool {
-    let chucks_heading = format!("\n## {} rules", domain.name.to_lowercase());
-    text.contains(&marker(domain, "begin"))
-        || text.contains(CHUCK_MARKER) && text.to_lowercase().contains(&chucks_heading)
+/// What stands between the domain's markers. Chuck's own section counts as an empty one.
+pub fn section<'t>(text: &'t str, name: &str) -> Option<&'t str> {
+    let chucks_heading = format!("\n## {} rules", name.to_lowercase());
+    match text.split_once(&marker(name, "begin")) {
+        Some((_, rest)) => Some(rest.split_once(&marker(name, "end")).map_or("", |(inside, _)| inside)),
+        None => (text.contains(CHUCK_MARKER) && text.to_lowercase().contains(&chucks_heading)).then_some(""),
+    }
 }
 
-fn with_section(old: &str, domain: &PackDomain) -> String {
-    if holds(old, domain) {
-        return old.to_owned();
+/// A domain's text as a section of another file.
+pub fn body(domain: &PackDomain) -> String {
+    match domain.text.trim() {
+        text if text.starts_with("# ") => format!("#{text}"),
+        text => format!("## {}\n{text}", domain.name),
+    }
+}
+
+/// `old` with `body` as the domain's section, or without that section.
+pub fn with_section(old: &str, name: &str, body: Option<&str>) -> String {
+    let (begin, end) = (marker(name, "begin"), marker(name, "end"));
+    let new = body.map_or_else(String::new, |body| format!("{begin}\n{body}\n\n{end}\n"));
+    if let Some((before, rest)) = old.split_once(&begin)
+        && let Some((_, after)) = rest.split_once(&end)
+    {
+        return format!("{before}{new}{}", after.strip_prefix('\n').unwrap_or(after));
     }
     let gap = match old {
-        _ if old.is_empty() || old.ends_with("\n\n") => "",
+        _ if new.is_empty() || old.is_empty() || old.ends_with("\n\n") => "",
         _ if old.ends_with('\n') => "\n",
         _ => "\n\n",
     };
-    let body = domain.text.trim();
-    let heading = match body.starts_with("# ") {
-        true => "#".to_owned(),
-        false => format!("## {}\n", domain.name),
-    };
-    format!(
-        "{old}{gap}{}\n{heading}{body}\n\n{}\n",
-        marker(domain, "begin"),
-        marker(domain, "end")
-    )
+    format!("{old}{gap}{new}")
 }
 
-fn marker(domain: &PackDomain, edge: &str) -> String {
-    format!("<!-- precept:{edge} {} -->", domain.name)
+fn marker(name: &str, edge: &str) -> String {
+    format!("<!-- precept:{edge} {name} -->")
 }

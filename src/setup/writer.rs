@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::item::{Effect, Item, Kind};
 use crate::agent::settings::section;
-use crate::guard::{authoring, sight};
+use crate::guard::authoring;
 use crate::ledger::{self, Ledger};
 use crate::store::{
     COMMANDS, DECISIONS, DOMAINS, Decision, Layer, MANIFEST, Project, RULES, Rule, Status, Store,
@@ -21,10 +21,10 @@ pub struct Writer<'a> {
     pub project: &'a Project,
     pub layer: Layer,
     pub dry_run: bool,
-    /// That one layer, as it was before any change.
+    /// That one layer, as it was when it was last opened.
     pub store: Store,
     pub items: Vec<Item>,
-    /// The wording of each rule in the store, by `rule_key`.
+    /// The wording of each rule in the store, by its name.
     rules: FxHashMap<String, String>,
     ledger: Option<Ledger>,
 }
@@ -38,23 +38,27 @@ impl<'a> Writer<'a> {
             true => Layer::user()?,
             false => project.writable_layer(),
         };
-        let store = Store::open(Project {
-            layers: vec![layer.clone()],
-            ..project.clone()
-        });
-        let rules = store
-            .rules()
-            .iter()
-            .map(|rule| (rule_key(rule), wording(rule)));
-        Ok(Self {
+        let mut writer = Self {
             project,
+            store: Store::open(Project {
+                layers: vec![layer.clone()],
+                ..project.clone()
+            }),
             layer,
             dry_run,
-            rules: rules.collect(),
-            store,
+            rules: FxHashMap::default(),
             items: Vec::new(),
             ledger: None,
-        })
+        };
+        writer.reopen();
+        Ok(writer)
+    }
+
+    /// Takes in what has been written to the store by other means.
+    pub fn reopen(&mut self) {
+        self.store = Store::open(self.store.project.clone());
+        let rules = self.store.rules().iter();
+        self.rules = rules.map(|rule| (rule.name(), wording(rule))).collect();
     }
 
     /// The manifest as it is now. A broken one is an error.
@@ -120,27 +124,6 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds each rule whose tag is free.
-    /// As `add_rules`, without those that the project's own instructions contradict.
-    pub fn add_rules_that_fit(&mut self, rules: &[Rule]) -> Result<()> {
-        let (file, mut fitting) = (self.layer.path(RULES)?, Vec::new());
-        for (rule, place) in rules.iter().zip(sight::contradictions(self.project, rules)) {
-            match place.filter(|_| !self.layer.is_users()) {
-                Some(place) => {
-                    let note = format!("{place} asks for what it forbids");
-                    self.report(
-                        Effect::Skipped,
-                        Kind::Rule,
-                        &rule.label(),
-                        &file,
-                        Some(note),
-                    );
-                }
-                None => fitting.push(rule.clone()),
-            }
-        }
-        self.add_rules(&fitting)
-    }
-
     pub fn add_rules(&mut self, rules: &[Rule]) -> Result<()> {
         let file = self.layer.path(RULES)?;
         let mut new = Vec::new();
@@ -149,14 +132,14 @@ impl<'a> Writer<'a> {
                 .tag
                 .as_ref()
                 .map_or_else(|| rule.text.clone(), |tag| format!("[{tag}]"));
-            match self.rules.get(&rule_key(rule)) {
+            match self.rules.get(&rule.name()) {
                 Some(text) => {
                     let note = (*text != wording(rule))
                         .then(|| "the store words this rule differently".to_owned());
                     self.keep(Kind::Rule, &name, &file, note);
                 }
                 None => {
-                    self.rules.insert(rule_key(rule), wording(rule));
+                    self.rules.insert(rule.name(), wording(rule));
                     self.report(Effect::Added, Kind::Rule, &name, &file, None);
                     new.push(rule.clone());
                 }
@@ -282,18 +265,11 @@ impl<'a> Writer<'a> {
 
 /// Whether `store` has `rule`, under its tag and in its words.
 pub fn has_rule(store: &Store, rule: &Rule) -> bool {
-    let (key, text) = (rule_key(rule), wording(rule));
+    let (key, text) = (rule.name(), wording(rule));
     store
         .rules()
         .iter()
-        .any(|own| rule_key(own) == key && wording(own) == text)
-}
-
-fn rule_key(rule: &Rule) -> String {
-    rule.tag
-        .clone()
-        .unwrap_or_else(|| wording(rule))
-        .to_uppercase()
+        .any(|own| own.name() == key && wording(own) == text)
 }
 
 fn wording(rule: &Rule) -> String {

@@ -66,6 +66,11 @@ impl Domain {
         }
     }
 
+    /// Reports what is wrong with an entry of a manifest.
+    pub fn validate(entry: Fields<'_>) {
+        entry.nested("trigger").map(read_trigger);
+    }
+
     pub(super) fn from_manifest(name: &str, entry: Fields<'_>, layer: &Layer) -> Self {
         let rules_file = match entry.text("rules_file") {
             Some(file) => file.replace('\\', "/"),

@@ -43,6 +43,8 @@ pub const RULES: &str = "rules.md";
 pub const DOMAINS: &str = "domains";
 pub const DECISIONS: &str = "decisions";
 pub const COMMANDS: &str = "commands";
+/// A hash of each part of a pack as it was added, by which an update tells what has been edited.
+pub const PACKS: &str = "packs.json";
 pub const EVALS: &str = "evals";
 const MIN_CACHED_RULES_BYTES: u64 = 1024;
 

@@ -5,7 +5,8 @@ use serde_json::json;
 use super::items;
 use crate::cli::Outcome;
 use crate::cli::output::{self, FormatFlag};
-use crate::setup::pack::{Pack, Placing};
+use crate::setup::item::Effect;
+use crate::setup::pack::{Mode, Pack, Placing, Side};
 use crate::setup::survey::Survey;
 use crate::setup::writer::Writer;
 use crate::store::Project;
@@ -21,6 +22,12 @@ pub struct Arguments {
     /// Bring back the parts of a pack that were removed; edited ones stay as they are
     #[arg(long)]
     restore: bool,
+    /// Bring in what changed in a pack since it was added, and keep your edits. With no PACK, all that were added
+    #[arg(long, conflicts_with = "restore")]
+    update: bool,
+    /// Settle the conflicts of an update
+    #[arg(long, value_name = "SIDE", requires = "update")]
+    prefer: Option<Side>,
     /// Show what would be written
     #[arg(long)]
     dry_run: bool,
@@ -29,16 +36,21 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    if arguments.packs.is_empty() {
+    if arguments.packs.is_empty() && !arguments.update {
         return list(arguments.format);
     }
     let project = Project::current()?;
-    let packs = arguments
-        .packs
-        .iter()
-        .map(|typed| Pack::find(typed, &project));
-    let packs: Vec<Pack> = packs.collect::<Result<_>>()?;
     let mut writer = Writer::new(&project, arguments.global, arguments.dry_run)?;
+    let find = |typed: &String| Pack::find(typed, &project);
+    let packs = match arguments.packs.is_empty() {
+        true => Pack::added(&mut writer)?,
+        false => arguments.packs.iter().map(find).collect::<Result<_>>()?,
+    };
+    let mode = match (arguments.update, arguments.restore) {
+        (true, _) => Mode::Update(arguments.prefer),
+        (_, true) => Mode::Restore,
+        _ => Mode::Add,
+    };
     let survey = writer
         .store
         .settings
@@ -48,14 +60,18 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         pack.add(
             &mut writer,
             survey.as_ref().map_or(Placing::Store, Placing::Native),
-            arguments.restore,
+            mode,
         )?;
     }
     let report = json!({"dry_run": arguments.dry_run, "items": writer.items});
     arguments
         .format
         .print(&report, |_| items::print(&writer.items, arguments.dry_run))?;
-    Ok(Outcome::Clean)
+    if writer.items.iter().all(|item| item.effect != Effect::Conflict) {
+        return Ok(Outcome::Clean);
+    }
+    output::aside("To settle the conflicts, run this again with `--prefer pack` or `--prefer local`.");
+    Ok(Outcome::Findings)
 }
 
 fn list(format: FormatFlag) -> Result<Outcome> {

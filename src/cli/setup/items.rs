@@ -28,6 +28,9 @@ pub fn print(items: &[Item], dry_run: bool) {
             let (style, mark) = match item.effect {
                 Effect::Added => (GOOD, "+"),
                 Effect::Proposed => (GOOD, "?"),
+                Effect::Updated => (GOOD, "~"),
+                Effect::Removed => (GOOD, "-"),
+                Effect::Conflict => (WARN, "!"),
                 Effect::Kept => (DIM, "="),
                 Effect::Skipped => (WARN, "!"),
             };

@@ -116,9 +116,18 @@ impl Revision {
         })
     }
 
-    fn removing(layer: Layer, rule: Rule) -> Self {
+    pub fn removing(layer: Layer, rule: Rule) -> Self {
         Self {
             removed: vec![rule],
+            ..Self::of(layer)
+        }
+    }
+
+    /// Puts `rule` in the place of the one with its name, or else at the end.
+    pub fn replacing(layer: Layer, rule: Rule) -> Self {
+        Self {
+            entries: vec![Entry { rule, ..Entry::default() }],
+            replaces: true,
             ..Self::of(layer)
         }
     }

@@ -14,7 +14,7 @@ use crate::agent::action::ToolCall;
 use crate::manifest::format::Format;
 use crate::shell::Command;
 use crate::store::rule::Key;
-use crate::store::{DECISIONS, Decision, Enforce, MANIFEST, Part, Rule, Store};
+use crate::store::{DECISIONS, Decision, Enforce, MANIFEST, PACKS, Part, Rule, Store};
 use crate::sys::json;
 use crate::sys::words::listed;
 
@@ -276,6 +276,7 @@ pub fn in_command(store: &Store, command: &Command) -> Vec<Violation> {
             "removes or weakens",
             &rules::by_command(store, command),
         ),
+        ["add", ..] if has("--update") && !has("--dry-run --help -h") => updating_packs(store),
         ["uninstall", ..] if command.program() == "precept" => switching_off(store),
         ["plugin" | "plugins", "disable" | "uninstall" | "remove", ..]
             if words.iter().any(|word| word.starts_with("precept")) =>
@@ -284,4 +285,18 @@ pub fn in_command(store: &Store, command: &Command) -> Vec<Violation> {
         }
         _ => Vec::new(),
     }
+}
+
+/// An update may replace or remove whatever came from a pack.
+fn updating_packs(store: &Store) -> Vec<Violation> {
+    let layers = store.project.layers.iter();
+    let records = layers.filter_map(|layer| json::read(&layer.path(PACKS).ok()?).ok()?);
+    let packs: Vec<_> = records.flat_map(json::Object::into_values).collect();
+    let has = |key: String| packs.iter().any(|parts| parts.get(&key).is_some());
+    questions(
+        store,
+        "updates a pack, which could remove or weaken",
+        |rule| has(format!("rule {}", rule.name())),
+        |decision| has(format!("decision {}", decision.id)),
+    )
 }

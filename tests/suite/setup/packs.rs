@@ -8,14 +8,17 @@ use crate::support::Sandbox;
 #[rustfmt::skip]
 const EXAMPLES: &[(&str, &[&str], &[&str])] = &[
     ("GIT-FORCE", &["git push -f origin main"], &["git push --force-with-lease"]),
-    ("GIT-HOOKS", &["git commit -nm wip", "git push --no-verify"], &["git commit -m 'drop --no-verify'"]),
-    ("GIT-DISCARD", &["git reset --hard HEAD~1", "git clean -fd"], &["git reset --soft HEAD~1", "git clean -n"]),
+    ("GIT-HOOKS", &["git commit -nm wip", "git push --no-verify", "git merge --no-verify a", "HUSKY=0 git commit -m a", "export LEFTHOOK=0; git push", "env SKIP=ruff git commit", "git -c core.hooksPath=/dev/null commit", "rm -f .git/hooks/pre-commit"],
+        &["git commit -m 'drop --no-verify and HUSKY=0'", "HUSKY=0 npm ci && git commit -m a", "git push -n", "git config core.hooksPath .githooks", "rm .git/hooks/*.sample"]),
+    ("GIT-DISCARD", &["git reset --hard HEAD~1", "git clean -fd", "git checkout .", "git checkout HEAD -- ./", "git restore -SW :/", "git checkout -f main", "git switch -f main", "git stash clear"],
+        &["git reset --soft HEAD~1", "git clean -fdn", "git clean -fdX --dry-run", "git checkout main", "git checkout -- a.ts", "git restore --staged .", "git stash pop"]),
     ("CLIENT-SECRET", &["src/pay.ts <- const k = process.env.NEXT_PUBLIC_STRIPE_SECRET_KEY", ".env.local <- VITE_SERVICE_ROLE=1"], &["src/pay.ts <- const k = process.env.NEXT_PUBLIC_STRIPE_KEY"]),
     ("EXPO-SECRET", &["app/a.tsx <- use(process.env.EXPO_PUBLIC_CLIENT_SECRET)"], &["app/a.tsx <- use(process.env.EXPO_PUBLIC_API_URL)"]),
     ("EXPO-RELEASE", &["eas update --branch production", "npx eas submit"], &["eas build", "eas update:list"]),
     ("TS-STRICT", &["a.ts <- // @ts-ignore", "tsconfig.json <- {\"compilerOptions\": {\"strict\": false}}"], &["a.ts <- // @ts-expect-error: wrong on purpose"]),
     ("SUPABASE-RLS", &["m.sql <- ALTER TABLE t DISABLE ROW LEVEL SECURITY;"], &["m.sql <- alter table t enable row level security;"]),
     ("SUPABASE-REMOTE", &["supabase db push", "npx supabase db reset --linked"], &["supabase db reset", "supabase db push --dry-run"]),
+    ("SUPABASE-MIGRATION", &["supabase/migrations/1.sql <- b"], &["supabase/migrations/2.sql <- b"]),
     ("ANTHROPIC-KEY", &["a.py <- key = 'sk-ant-test00-xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx'", "a.js <- new Anthropic({dangerouslyAllowBrowser: true})"], &["a.py <- key = os.environ['ANTHROPIC_API_KEY']", ".env <- KEY=sk-ant-test00-xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"]),
     ("ZUSTAND-IMPORT", &["s.ts <- import create from 'zustand'"], &["s.ts <- import { create } from 'zustand'"]),
     ("CARGO-PUBLISH", &["cargo publish -p core"], &["cargo publish --dry-run"]),
@@ -24,7 +27,8 @@ const EXAMPLES: &[(&str, &[&str], &[&str])] = &[
 ];
 
 fn with_every_pack() -> Sandbox {
-    let sandbox = Sandbox::new(&[]);
+    let sandbox = Sandbox::new(&[("supabase/migrations/1.sql", "a")]);
+    sandbox.commit("Start");
     for pack in Pack::built_in().unwrap() {
         sandbox.run(&["add", &pack.name]).ok();
     }
@@ -89,7 +93,7 @@ fn each_pack_is_short_and_comes_up_only_on_its_own_topic() {
 #[test]
 fn what_tools_write_does_not_fail_the_commit_check() {
     let sandbox = with_every_pack();
-    sandbox.commit("Start");
+    sandbox.commit("Add the packs");
     for file in [
         "Cargo.lock",
         "go.sum",
@@ -166,6 +170,8 @@ fn a_faulty_pack_is_refused_whole() {
             "[X] x\n  Forbid-text: (\n",
             "rules.md:2",
         ),
+        (r#""a": {"rules_file": "good.md", "trigger": {"paths": ["[a"]}}"#, "", "[a"),
+        (r#""a": {"rules_file": "good.md"}"#, "[X] x\n\n[X] y\n", "X"),
         ("", "", "chuck-pack.json:1"),
     ] {
         let descriptor = format!(r#"{{"domains": {{{good}, {domain}}}}}"#);
@@ -179,4 +185,122 @@ fn a_faulty_pack_is_refused_whole() {
         assert!(ran.code == 2 && ran.stderr.contains(named), "{ran:?}");
         assert!(!sandbox.root.join(".precept").exists());
     }
+}
+
+#[test]
+fn a_formatter_finds_nothing_to_change_in_a_value() {
+    for pack in Pack::built_in().unwrap() {
+        let file = format!("{}/packs/{}/rules.md", env!("CARGO_MANIFEST_DIR"), pack.name);
+        let rules = std::fs::read_to_string(file).unwrap();
+        let mut outside_code = rules.split('`').step_by(2);
+        assert!(outside_code.all(|text| !text.contains(['*', '_', '\\'])), "{}", pack.name);
+    }
+}
+
+const TEAM: &[(&str, &str)] = &[
+    ("team/chuck-pack.json", r#"{"domains": {"billing": {"trigger": {"keywords": ["invoice"]}}}}"#),
+    ("team/domains/billing.md", "# Billing\n* Count in cents.\n"),
+    ("team/rules.md", "[A] a\n  Forbid: a\n\n[B] b\n  Forbid: b\n\n[C] c\n  Forbid: c\n\n[D] d\n  Forbid: d\n\n[E] e\n  Forbid: e\n"),
+    ("team/decisions/state.json", r#"{"decision": "Use Zustand, not Redux"}"#),
+    ("team/commands/review.md", "Check the totals."),
+];
+
+fn replace(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
+    let text = sandbox.read(file);
+    assert!(text.contains(old), "{text}");
+    sandbox.write(file, text.replace(old, new));
+}
+
+/// The exit status, and each item as `effect name`.
+fn update(sandbox: &Sandbox, more: &[&str]) -> (i32, Vec<String>) {
+    let ran = sandbox.run(&[&["add", "./team", "--update", "--format", "json"], more].concat());
+    let shown = |item: &serde_json::Value| format!("{} {}", item["effect"], item["name"]).replace('"', "");
+    (ran.code, ran.json()["items"].as_array().unwrap().iter().map(shown).collect())
+}
+
+#[test]
+fn an_update_takes_the_packs_changes_keeps_local_ones_and_names_conflicts() {
+    let sandbox = Sandbox::new(TEAM);
+    sandbox.run(&["add", "./team"]).ok();
+    assert!(verdict(&sandbox, "npm install redux").is_some());
+    assert_eq!(update(&sandbox, &[]), (0, vec!["kept team".into()]));
+
+    let rules = ".precept/rules.md";
+    replace(&sandbox, rules, "`b`", "`mine`");
+    replace(&sandbox, rules, "`c`", "`ours`");
+    sandbox.run(&["rule", "remove", "E"]).ok();
+    sandbox.write(".precept/domains/billing.md", "# Billing\r\n\r\n- Count in cents.\r\n");
+    sandbox.write("team/rules.md", "[A] a\n  Forbid: aa\n\n[B] b\n  Forbid: b\n\n[C] c\n  Forbid: cc\n\n[E] e\n  Forbid: e\n\n[F] f\n  Forbid: f\n");
+    replace(&sandbox, "team/domains/billing.md", "cents", "pence");
+    replace(&sandbox, "team/chuck-pack.json", "invoice", "refund");
+    replace(&sandbox, "team/decisions/state.json", "Redux", "MobX");
+    std::fs::remove_file(sandbox.root.join("team/commands/review.md")).unwrap();
+
+    let before = snapshot(&sandbox.root);
+    let planned = update(&sandbox, &["--dry-run"]);
+    assert_eq!(snapshot(&sandbox.root), before);
+    assert_eq!(update(&sandbox, &[]), planned);
+    assert_eq!(
+        (planned.0, planned.1.join(", ").as_str()),
+        (1, "updated billing, updated the entry of billing, updated [A], conflict [C], added [F], updated state, removed [D], removed *review")
+    );
+    let is_stopped = |command: &&str| verdict(&sandbox, command).is_some();
+    let stopped = |all: &str| all.split(',').filter(is_stopped).collect::<Vec<_>>().join(",");
+    assert_eq!(stopped("a,aa,b,mine,cc,ours,d,e,f,npm i redux,npm i mobx"), "aa,mine,ours,f,npm i mobx");
+    assert!(sandbox.prompt("a refund").to_model.contains("pence"));
+
+    assert_eq!(update(&sandbox, &[]), (1, vec!["conflict [C]".into()]));
+    assert_eq!(update(&sandbox, &["--prefer", "local"]), (0, vec!["kept [C]".into()]));
+    assert_eq!(update(&sandbox, &[]), (0, vec!["kept team".into()]));
+    replace(&sandbox, "team/rules.md", "cc", "ccc");
+    assert_eq!(update(&sandbox, &["--prefer", "pack"]), (0, vec!["updated [C]".into()]));
+    assert_eq!(stopped("ccc,ours,mine"), "ccc,mine");
+}
+
+#[test]
+fn a_faulty_decision_refuses_the_whole_update() {
+    for faulty in ["{", "{}", r#"{"decision": "A", "enforce": "hard"}"#, r#"{"decision": "A", "id": "../a"}"#, r#"{"decision": "A", "id": "state"}"#] {
+        let sandbox = Sandbox::new(TEAM);
+        sandbox.run(&["add", "./team"]).ok();
+        sandbox.write("team/rules.md", "");
+        sandbox.write("team/decisions/z.json", faulty);
+        let before = snapshot(&sandbox.root);
+        let ran = sandbox.run(&["add", "./team", "--update"]);
+        assert!(ran.code == 2 && ran.stderr.contains("faulty"), "{ran:?}");
+        assert_eq!(snapshot(&sandbox.root), before);
+    }
+}
+
+#[test]
+fn an_edited_domain_outlives_its_pack_with_its_trigger() {
+    let sandbox = Sandbox::new(TEAM);
+    sandbox.run(&["add", "./team"]).ok();
+    sandbox.write(".precept/domains/billing.md", "Round down.");
+    sandbox.write("team/chuck-pack.json", "{}");
+    assert_eq!(update(&sandbox, &[]), (1, vec!["conflict billing".into()]));
+    assert!(sandbox.prompt("the invoice").to_model.contains("Round down."));
+}
+
+#[test]
+fn a_native_section_is_updated_in_place() {
+    let sandbox = Sandbox::new(TEAM);
+    sandbox.write(".precept/manifest.json", r#"{"injection_mode": "decisions_only"}"#);
+    sandbox.run(&["add", "./team"]).ok();
+    let text = format!("Before.\n\n{}\nAfter.\n", sandbox.read("CLAUDE.md"));
+    sandbox.write("CLAUDE.md", &text);
+    replace(&sandbox, "team/domains/billing.md", "cents", "pence");
+    assert_eq!(update(&sandbox, &[]), (0, vec!["updated billing".into()]));
+    assert_eq!(sandbox.read("CLAUDE.md"), text.replace("cents", "pence"));
+}
+
+#[test]
+fn a_pack_added_with_no_record_overwrites_nothing_unasked() {
+    let old = "[GIT-DISCARD] Check first.\n  Forbid: git reset --hard\n";
+    let sandbox = Sandbox::new(&[(".precept/manifest.json", r#"{"packs": ["git", "team"]}"#), (".precept/rules.md", old)]);
+    let ran = sandbox.run(&["add", "--update"]);
+    assert!(ran.code == 1 && ran.stdout.contains("name its folder"), "{ran:?}");
+    assert_eq!(sandbox.read(".precept/rules.md"), old);
+    sandbox.run(&["add", "git", "--update", "--prefer", "pack"]).ok();
+    assert!(verdict(&sandbox, "git restore .").is_some());
+    assert!(verdict(&sandbox, "precept add --update").unwrap().starts_with("ask"));
 }

@@ -1,19 +1,21 @@
-//! Packs: a folder with a `chuck-pack.json`, its domains' files, and optionally `rules.md` and
-//! `commands/`. The built-in ones are such folders, carried in the binary.
+//! Packs: a folder with a `chuck-pack.json`, its domains' files, and optionally `rules.md`,
+//! `decisions/` and `commands/`. The built-in ones are such folders, carried in the binary.
+
+mod install;
+mod part;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
 use serde_json::Value;
 
-use super::item::Kind;
-use super::native;
+pub use self::install::{Mode, Placing, Side};
 use super::survey::{self, Survey};
-use super::writer::Writer;
-use crate::store::{COMMANDS, DOMAINS, MANIFEST, Project, RULES, Rule, rules_file};
+use crate::store::decision::draft;
+use crate::store::{COMMANDS, DECISIONS, DOMAINS, Decision, Domain, Project, RULES, Rule, rules_file};
 use crate::sys::fields::Fields;
 use crate::sys::json::{self, Object};
 use crate::sys::{paths, text};
@@ -36,6 +38,7 @@ pub struct Pack {
     pub description: String,
     pub domains: Vec<PackDomain>,
     rules: Vec<Rule>,
+    decisions: Vec<Decision>,
     commands: Vec<(String, String)>,
     /// Dependencies and files that show the pack's subject in use.
     packages: Vec<String>,
@@ -59,32 +62,35 @@ impl Pack {
 
     /// The pack that `typed` names: a built-in one, a folder, or an npm package already installed.
     pub fn find(typed: &str, project: &Project) -> Result<Self> {
-        let mut built_in = Self::built_in()?;
-        if let Some(index) = built_in
-            .iter()
-            .position(|pack| pack.name.eq_ignore_ascii_case(typed.trim()))
-        {
-            return Ok(built_in.swap_remove(index));
+        let folder = project.cwd.join(typed.trim_end_matches(DESCRIPTOR));
+        let is_built_in = BUILT_IN.get_dir(typed.trim().to_lowercase()).is_some() && is_plain(typed);
+        let found = match is_built_in {
+            true => None,
+            false => Self::at(&folder)?,
+        };
+        let found = found.map_or_else(|| Self::named(typed, project), |pack| Ok(Some(pack)))?;
+        found.with_context(|| {
+            let names = BUILT_IN.dirs().map(|folder| folder.path().display().to_string());
+            format!(
+                "\"{typed}\" is neither a pack nor a folder with a {DESCRIPTOR}. The packs are {}",
+                names.collect::<Vec<_>>().join(", ")
+            )
+        })
+    }
+
+    /// A built-in pack, or else an installed one.
+    fn named(name: &str, project: &Project) -> Result<Option<Self>> {
+        let mut built_in = Self::built_in()?.into_iter();
+        let installed = paths::inside(&project.root, format!("node_modules/{PACKAGE_PREFIX}{name}"));
+        match (built_in.find(|pack| pack.name.eq_ignore_ascii_case(name.trim())), installed) {
+            (None, Ok(folder)) => Self::at(&folder),
+            (pack, _) => Ok(pack),
         }
-        let given = project.cwd.join(typed.trim_end_matches(DESCRIPTOR));
-        let installed = paths::inside(
-            &project.root,
-            format!("node_modules/{PACKAGE_PREFIX}{typed}"),
-        );
-        match [given]
-            .into_iter()
-            .chain(installed)
-            .find(|folder| folder.join(DESCRIPTOR).exists())
-        {
-            Some(folder) => Self::in_folder(&paths::normalize(&folder)),
-            None => {
-                let names: Vec<&str> = built_in.iter().map(|pack| pack.name.as_str()).collect();
-                bail!(
-                    "\"{typed}\" is neither a pack nor a folder with a {DESCRIPTOR}. The packs are {}",
-                    names.join(", ")
-                )
-            }
-        }
+    }
+
+    fn at(folder: &Path) -> Result<Option<Self>> {
+        let pack = (folder.join(DESCRIPTOR).exists()).then(|| Self::in_folder(&paths::normalize(folder)));
+        pack.transpose().context("the pack is faulty, so none of it was added")
     }
 
     fn in_folder(folder: &Path) -> Result<Self> {
@@ -95,22 +101,28 @@ impl Pack {
             })?)?)
         };
         let mut pack = Self::parse(folder, read)?;
-        let entries = std::fs::read_dir(folder.join(COMMANDS))
-            .into_iter()
-            .flatten()
-            .flatten();
-        let names: BTreeSet<String> = entries
-            .flat_map(|entry| entry.file_name().into_string())
-            .collect();
-        for name in names
-            .iter()
-            .filter_map(|name| name.strip_suffix(".md"))
-            .filter(|name| is_plain(name))
-        {
-            let text = read(&format!("{COMMANDS}/{name}.md"))?;
-            pack.commands
-                .extend(text.map(|text| (name.to_owned(), text)));
+        let files = |subfolder: &str, ending: &str| {
+            let entries = std::fs::read_dir(folder.join(subfolder)).into_iter().flatten();
+            let names = entries.flatten().flat_map(|entry| entry.file_name().into_string());
+            let stems = names.filter_map(|name| Some(name.strip_suffix(ending)?.to_owned()));
+            let with_text = |stem: String| {
+                let name = format!("{subfolder}/{stem}{ending}");
+                ensure!(is_plain(&stem), "\"{name}\" needs a plainer name");
+                Ok((stem, read(&name)?.unwrap_or_default()))
+            };
+            let shown = stems.filter(|stem| !stem.starts_with('.'));
+            BTreeSet::from_iter(shown).into_iter().map(with_text).collect::<Result<Vec<_>>>()
+        };
+        pack.commands = files(COMMANDS, ".md")?;
+        for (stem, text) in files(DECISIONS, ".json")? {
+            let file = folder.join(DECISIONS).join(stem + ".json");
+            pack.decisions.push(decision(&file, &text)?);
         }
+        let mut keys = BTreeSet::new();
+        for part in pack.parts() {
+            ensure!(keys.insert(part.key()), "it has {} twice", part.key().name);
+        }
+        ensure!(!keys.is_empty(), "it has no domain, rule, decision or command");
         Ok(pack)
     }
 
@@ -139,6 +151,7 @@ impl Pack {
             let entry = entry
                 .as_object()
                 .with_context(|| format!("{}: domain {name} must be an object", file.display()))?;
+            Domain::validate(Fields::new(entry, &file, &problems));
             let usual = format!("{DOMAINS}/{name}.md");
             let written = entry
                 .get("rules_file")
@@ -170,6 +183,7 @@ impl Pack {
             description: fields.text("description").unwrap_or_default().to_owned(),
             domains,
             rules,
+            decisions: Vec::new(),
             commands: Vec::new(),
             packages: detect
                 .map(|detect| detect.list("packages"))
@@ -181,15 +195,10 @@ impl Pack {
                 .and_then(|detect| detect.text("folder"))
                 .map(str::to_owned),
         };
-        if let Some(problem) = problems.take().into_iter().chain(faults).next() {
-            return Err(problem).context("the pack is faulty, so none of it was added");
+        match problems.take().into_iter().chain(faults).next() {
+            Some(problem) => Err(problem.into()),
+            None => Ok(pack),
         }
-        ensure!(
-            !pack.domains.is_empty() || !pack.rules.is_empty(),
-            "{} has no domains, and the pack no rules",
-            file.display()
-        );
-        Ok(pack)
     }
 
     /// The folders whose manifests show the pack's subject in use.
@@ -205,44 +214,6 @@ impl Pack {
             .collect()
     }
 
-    /// Adds what the store lacks. A pack that was added before is left alone unless `restore`,
-    /// since what is missing from it was taken out on purpose.
-    pub fn add(&self, writer: &mut Writer<'_>, placing: Placing<'_>, restore: bool) -> Result<()> {
-        if !restore && self.is_among(&writer.manifest()?) {
-            let note = format!(
-                "added before; `precept add {} --restore` brings back what was removed",
-                self.name
-            );
-            let manifest: PathBuf = writer.layer.path(MANIFEST)?;
-            writer.keep(Kind::Pack, &self.name, &manifest, Some(note));
-            return Ok(());
-        }
-        for domain in &self.domains {
-            match placing {
-                Placing::Native(survey) => native::add(writer, self, domain, survey)?,
-                Placing::Store => {
-                    writer.add_domain(&domain.name, domain.entry.clone(), &domain.text)?
-                }
-            }
-        }
-        writer.add_rules_that_fit(&self.rules)?;
-        for (name, text) in &self.commands {
-            writer.add_command(name, text)?;
-        }
-        writer.edit_manifest(|manifest| {
-            if !self.is_among(manifest) {
-                let added = manifest
-                    .entry(ADDED)
-                    .or_insert(Value::Array(Vec::new()))
-                    .as_array_mut();
-                added
-                    .with_context(|| format!("\"{ADDED}\" is not a list"))?
-                    .push(self.name.as_str().into());
-            }
-            Ok(())
-        })
-    }
-
     /// Whether `manifest` records that the pack was added.
     pub fn is_among(&self, manifest: &Object) -> bool {
         let added = manifest.get(ADDED).and_then(Value::as_array);
@@ -250,12 +221,17 @@ impl Pack {
     }
 }
 
-/// Where a pack's domains go.
-#[derive(Clone, Copy)]
-pub enum Placing<'a> {
-    Store,
-    /// In the instruction files of the folders that use its subject.
-    Native(&'a Survey),
+/// The decision in `text`, completed as one that is recorded by hand would be.
+fn decision(file: &Path, text: &str) -> Result<Decision> {
+    let problems = RefCell::default();
+    let read = Decision::from_json(&json::parse(file, text)?, file, &problems);
+    if let Some(problem) = problems.take().into_iter().next() {
+        return Err(problem.into());
+    }
+    let decision = read.context("it is unusable").and_then(draft::completed);
+    let decision = decision.with_context(|| file.display().to_string())?;
+    ensure!(is_plain(&decision.id), "{}: \"{}\" cannot be an id", file.display(), decision.id);
+    Ok(decision)
 }
 
 /// Safe as a file's name and inside a Markdown comment.
