@@ -98,8 +98,12 @@ fn instruction_file(root: &Path, home: &str, subfolder: Option<&str>) -> Result<
 pub fn section<'t>(text: &'t str, name: &str) -> Option<&'t str> {
     let chucks_heading = format!("\n## {} rules", name.to_lowercase());
     match text.split_once(&marker(name, "begin")) {
-        Some((_, rest)) => Some(rest.split_once(&marker(name, "end")).map_or("", |(inside, _)| inside)),
-        None => (text.contains(CHUCK_MARKER) && text.to_lowercase().contains(&chucks_heading)).then_some(""),
+        Some((_, rest)) => Some(
+            rest.split_once(&marker(name, "end"))
+                .map_or("", |(inside, _)| inside),
+        ),
+        None => (text.contains(CHUCK_MARKER) && text.to_lowercase().contains(&chucks_heading))
+            .then_some(""),
     }
 }
 

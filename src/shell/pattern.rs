@@ -31,12 +31,20 @@ impl Pattern {
     /// False only if no spelling of it is in the line, unless a variable hides the name.
     pub fn may_be_in(&self, line: &str) -> bool {
         let program = family(self.0.program());
-        let variables = self.0.environment.iter().filter_map(|setting| setting.split('=').next());
+        let variables = self
+            .0
+            .environment
+            .iter()
+            .filter_map(|setting| setting.split('=').next());
         // git's subcommands have no other names.
         let verb = self.0.words.get(1).map(|word| word.text.as_str());
-        let verb = verb.filter(|verb| program == "git" && verb.bytes().all(|byte| byte.is_ascii_alphabetic()));
+        let verb = verb
+            .filter(|verb| program == "git" && verb.bytes().all(|byte| byte.is_ascii_alphabetic()));
         let name = if program == "python" { "py" } else { program };
-        variables.chain(verb).chain([name]).all(|word| line.contains(word))
+        variables
+            .chain(verb)
+            .chain([name])
+            .all(|word| line.contains(word))
             || script_of(&self.0).is_some_and(|name| line.contains(name))
             || self.tool().is_some_and(|tool| tool.may_be_in(line))
     }
@@ -202,7 +210,9 @@ fn spell_out(program: &str, given: &mut Arguments) {
         ("git", ["branch", ..]) if given.has("d delete") && given.has("f force") => {
             given.options.push(flag("D"));
         }
-        ("git", ["checkout" | "restore", paths @ ..]) if paths.iter().any(|path| git::is_path(path)) => {
+        ("git", ["checkout" | "restore", paths @ ..])
+            if paths.iter().any(|path| git::is_path(path)) =>
+        {
             given.has_separator = true;
             if paths.iter().any(|path| listed(":/ * ./*", path)) {
                 given.operands.push(operand("."));

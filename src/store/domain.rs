@@ -68,7 +68,7 @@ impl Domain {
 
     /// Reports what is wrong with an entry of a manifest.
     pub fn validate(entry: Fields<'_>) {
-        entry.nested("trigger").map(read_trigger);
+        Self::from_manifest("", entry, &Layer::default());
     }
 
     pub(super) fn from_manifest(name: &str, entry: Fields<'_>, layer: &Layer) -> Self {

@@ -13,7 +13,7 @@ pub const STORE_NAME: &str = ".precept";
 pub const CHUCK_STORE_NAME: &str = ".chuck";
 
 /// One store folder.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Layer {
     pub folder: PathBuf,
     /// The project that its paths must stay inside. `None` for the user's own store.

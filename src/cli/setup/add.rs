@@ -67,10 +67,16 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     arguments
         .format
         .print(&report, |_| items::print(&writer.items, arguments.dry_run))?;
-    if writer.items.iter().all(|item| item.effect != Effect::Conflict) {
+    if writer
+        .items
+        .iter()
+        .all(|item| item.effect != Effect::Conflict)
+    {
         return Ok(Outcome::Clean);
     }
-    output::aside("To settle the conflicts, run this again with `--prefer pack` or `--prefer local`.");
+    output::aside(
+        "To settle the conflicts, run this again with `--prefer pack` or `--prefer local`.",
+    );
     Ok(Outcome::Findings)
 }
 

@@ -126,7 +126,10 @@ impl Revision {
     /// Puts `rule` in the place of the one with its name, or else at the end.
     pub fn replacing(layer: Layer, rule: Rule) -> Self {
         Self {
-            entries: vec![Entry { rule, ..Entry::default() }],
+            entries: vec![Entry {
+                rule,
+                ..Entry::default()
+            }],
             replaces: true,
             ..Self::of(layer)
         }

@@ -70,11 +70,14 @@ impl Versions<'_> {
             _ if self.local == self.added => (taken, None),
             Some(Side::Pack) => (taken, None),
             Some(Side::Local) => (Effect::Kept, Some("your version stays")),
-            None => (Effect::Conflict, Some(match taken {
-                Effect::Added => "conflict: the pack has a version that the store lacks",
-                Effect::Removed => "conflict: edited here, and removed from the pack",
-                _ => "conflict: changed both here and in the pack",
-            })),
+            None => (
+                Effect::Conflict,
+                Some(match taken {
+                    Effect::Added => "conflict: the pack has a version that the store lacks",
+                    Effect::Removed => "conflict: edited here, and removed from the pack",
+                    _ => "conflict: changed both here and in the pack",
+                }),
+            ),
         })
     }
 }
@@ -86,7 +89,11 @@ impl Pack {
         let names = manifest.get(ADDED).and_then(Value::as_array);
         let names = names.filter(|names| !names.is_empty());
         let mut packs = Vec::new();
-        for name in names.context("no pack has been added")?.iter().filter_map(Value::as_str) {
+        for name in names
+            .context("no pack has been added")?
+            .iter()
+            .filter_map(Value::as_str)
+        {
             match Self::named(name, writer.project)? {
                 Some(pack) => packs.push(pack),
                 None => {
@@ -103,7 +110,8 @@ impl Pack {
         let mode = match (self.is_among(&writer.manifest()?), mode) {
             (false, _) => Mode::Restore,
             (true, Mode::Add) => {
-                let note = "added before; --update brings in its changes, and --restore what was removed";
+                let note =
+                    "added before; --update brings in its changes, and --restore what was removed";
                 writer.keep(Kind::Pack, &self.name, &manifest, Some(note.into()));
                 return Ok(());
             }
@@ -162,11 +170,17 @@ impl Pack {
                 (Kind::Trigger, Placing::Native(_)) => continue,
                 (Kind::Domain, Placing::Native(survey)) => {
                     let files = native::targets(writer, self, survey)?;
-                    files.iter().map(|file| Copy::native(&key, file)).collect::<Result<_>>()?
+                    files
+                        .iter()
+                        .map(|file| Copy::native(&key, file))
+                        .collect::<Result<_>>()?
                 }
                 _ => vec![Copy::in_store(writer, &key, part)?],
             };
-            let pack = part.map(|part| part.text(is_native)).transpose()?.map(|text| hash(&text));
+            let pack = part
+                .map(|part| part.text(is_native))
+                .transpose()?
+                .map(|text| hash(&text));
             let added = match record {
                 Some(record) => record.get(&name).and_then(Value::as_str),
                 // Added before hashes were kept: what is missing may be new, or may have been removed.
@@ -179,16 +193,24 @@ impl Pack {
             let mut is_settled = matches!(mode, Mode::Update(_)) || !hashes.contains_key(&name);
             for copy in copies.into_iter().filter(|_| !is_needed) {
                 let local = copy.text.as_deref().map(hash);
-                let versions = Versions { added, local: local.as_deref(), pack: pack.as_deref() };
+                let versions = Versions {
+                    added,
+                    local: local.as_deref(),
+                    pack: pack.as_deref(),
+                };
                 let Some((mut effect, note)) = versions.outcome(mode) else {
                     continue;
                 };
                 let mut note = note.map(str::to_owned);
                 if let Some(place) = contradicted.get(&key).filter(|_| effect != Effect::Kept) {
-                    (effect, note) = (Effect::Skipped, Some(format!("{place} asks for what it forbids")));
+                    (effect, note) = (
+                        Effect::Skipped,
+                        Some(format!("{place} asks for what it forbids")),
+                    );
                 }
                 // A new domain is one item, not two.
-                if key.kind != Kind::Trigger || matches!(effect, Effect::Updated | Effect::Conflict) {
+                if key.kind != Kind::Trigger || matches!(effect, Effect::Updated | Effect::Conflict)
+                {
                     writer.report(effect, key.kind, &copy.label, &copy.file, note);
                 }
                 match effect {
@@ -214,8 +236,14 @@ impl Pack {
     /// The rules that the project's own instructions contradict, each with the line that does.
     fn contradicted(&self, writer: &Writer<'_>) -> BTreeMap<Key, String> {
         let places = sight::contradictions(writer.project, &self.rules);
-        let rules = self.rules.iter().zip(places).filter(|_| !writer.layer.is_users());
-        rules.filter_map(|(rule, place)| Some((Part::Rule(rule).key(), place?))).collect()
+        let rules = self
+            .rules
+            .iter()
+            .zip(places)
+            .filter(|_| !writer.layer.is_users());
+        rules
+            .filter_map(|(rule, place)| Some((Part::Rule(rule).key(), place?)))
+            .collect()
     }
 }
 
@@ -224,7 +252,11 @@ type Changes<'p> = Vec<(Copy, Option<Part<'p>>)>;
 
 /// What a formatter changes does not count: spacing, escapes, and the signs of lists and emphasis.
 fn hash(text: &str) -> String {
-    let kept = text.chars().filter(|sign| !sign.is_whitespace() && *sign != '\\');
-    let plain: String = kept.map(|sign| if "*_".contains(sign) { '-' } else { sign }).collect();
+    let kept = text
+        .chars()
+        .filter(|sign| !sign.is_whitespace() && *sign != '\\');
+    let plain: String = kept
+        .map(|sign| if "*_".contains(sign) { '-' } else { sign })
+        .collect();
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(plain.as_bytes()))
 }

@@ -15,7 +15,9 @@ use serde_json::Value;
 pub use self::install::{Mode, Placing, Side};
 use super::survey::{self, Survey};
 use crate::store::decision::draft;
-use crate::store::{COMMANDS, DECISIONS, DOMAINS, Decision, Domain, Project, RULES, Rule, rules_file};
+use crate::store::{
+    COMMANDS, DECISIONS, DOMAINS, Decision, Domain, Project, RULES, Rule, rules_file,
+};
 use crate::sys::fields::Fields;
 use crate::sys::json::{self, Object};
 use crate::sys::{paths, text};
@@ -63,14 +65,17 @@ impl Pack {
     /// The pack that `typed` names: a built-in one, a folder, or an npm package already installed.
     pub fn find(typed: &str, project: &Project) -> Result<Self> {
         let folder = project.cwd.join(typed.trim_end_matches(DESCRIPTOR));
-        let is_built_in = BUILT_IN.get_dir(typed.trim().to_lowercase()).is_some() && is_plain(typed);
+        let is_built_in =
+            BUILT_IN.get_dir(typed.trim().to_lowercase()).is_some() && is_plain(typed);
         let found = match is_built_in {
             true => None,
             false => Self::at(&folder)?,
         };
         let found = found.map_or_else(|| Self::named(typed, project), |pack| Ok(Some(pack)))?;
         found.with_context(|| {
-            let names = BUILT_IN.dirs().map(|folder| folder.path().display().to_string());
+            let names = BUILT_IN
+                .dirs()
+                .map(|folder| folder.path().display().to_string());
             format!(
                 "\"{typed}\" is neither a pack nor a folder with a {DESCRIPTOR}. The packs are {}",
                 names.collect::<Vec<_>>().join(", ")
@@ -81,16 +86,24 @@ impl Pack {
     /// A built-in pack, or else an installed one.
     fn named(name: &str, project: &Project) -> Result<Option<Self>> {
         let mut built_in = Self::built_in()?.into_iter();
-        let installed = paths::inside(&project.root, format!("node_modules/{PACKAGE_PREFIX}{name}"));
-        match (built_in.find(|pack| pack.name.eq_ignore_ascii_case(name.trim())), installed) {
+        let installed = paths::inside(
+            &project.root,
+            format!("node_modules/{PACKAGE_PREFIX}{name}"),
+        );
+        match (
+            built_in.find(|pack| pack.name.eq_ignore_ascii_case(name.trim())),
+            installed,
+        ) {
             (None, Ok(folder)) => Self::at(&folder),
             (pack, _) => Ok(pack),
         }
     }
 
     fn at(folder: &Path) -> Result<Option<Self>> {
-        let pack = (folder.join(DESCRIPTOR).exists()).then(|| Self::in_folder(&paths::normalize(folder)));
-        pack.transpose().context("the pack is faulty, so none of it was added")
+        let pack =
+            (folder.join(DESCRIPTOR).exists()).then(|| Self::in_folder(&paths::normalize(folder)));
+        pack.transpose()
+            .context("the pack is faulty, so none of it was added")
     }
 
     fn in_folder(folder: &Path) -> Result<Self> {
@@ -102,8 +115,12 @@ impl Pack {
         };
         let mut pack = Self::parse(folder, read)?;
         let files = |subfolder: &str, ending: &str| {
-            let entries = std::fs::read_dir(folder.join(subfolder)).into_iter().flatten();
-            let names = entries.flatten().flat_map(|entry| entry.file_name().into_string());
+            let entries = std::fs::read_dir(folder.join(subfolder))
+                .into_iter()
+                .flatten();
+            let names = entries
+                .flatten()
+                .flat_map(|entry| entry.file_name().into_string());
             let stems = names.filter_map(|name| Some(name.strip_suffix(ending)?.to_owned()));
             let with_text = |stem: String| {
                 let name = format!("{subfolder}/{stem}{ending}");
@@ -111,7 +128,10 @@ impl Pack {
                 Ok((stem, read(&name)?.unwrap_or_default()))
             };
             let shown = stems.filter(|stem| !stem.starts_with('.'));
-            BTreeSet::from_iter(shown).into_iter().map(with_text).collect::<Result<Vec<_>>>()
+            BTreeSet::from_iter(shown)
+                .into_iter()
+                .map(with_text)
+                .collect::<Result<Vec<_>>>()
         };
         pack.commands = files(COMMANDS, ".md")?;
         for (stem, text) in files(DECISIONS, ".json")? {
@@ -122,7 +142,10 @@ impl Pack {
         for part in pack.parts() {
             ensure!(keys.insert(part.key()), "it has {} twice", part.key().name);
         }
-        ensure!(!keys.is_empty(), "it has no domain, rule, decision or command");
+        ensure!(
+            !keys.is_empty(),
+            "it has no domain, rule, decision or command"
+        );
         Ok(pack)
     }
 
@@ -230,7 +253,12 @@ fn decision(file: &Path, text: &str) -> Result<Decision> {
     }
     let decision = read.context("it is unusable").and_then(draft::completed);
     let decision = decision.with_context(|| file.display().to_string())?;
-    ensure!(is_plain(&decision.id), "{}: \"{}\" cannot be an id", file.display(), decision.id);
+    ensure!(
+        is_plain(&decision.id),
+        "{}: \"{}\" cannot be an id",
+        file.display(),
+        decision.id
+    );
     Ok(decision)
 }
 

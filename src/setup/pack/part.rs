@@ -63,7 +63,11 @@ impl Pack {
         (domains.flat_map(|domain| [Part::Domain(domain), Part::Trigger(domain)]))
             .chain(self.rules.iter().map(Part::Rule))
             .chain(self.decisions.iter().map(Part::Decision))
-            .chain(self.commands.iter().map(|(name, text)| Part::Command(name, text)))
+            .chain(
+                self.commands
+                    .iter()
+                    .map(|(name, text)| Part::Command(name, text)),
+            )
     }
 }
 
@@ -117,32 +121,59 @@ impl Copy {
         let (label, file, text) = match key.kind {
             Kind::Rule => {
                 let own = store.rules().iter().find(|rule| rule.name() == *name);
-                let named = if let Some(Part::Rule(rule)) = part { Some(rule) } else { own };
-                let label = named.filter(|rule| rule.tag.is_none()).map(|rule| rule.text.clone());
-                (label.unwrap_or(format!("[{name}]")), writer.layer.path(RULES)?, own.map(Rule::render))
+                let named = if let Some(Part::Rule(rule)) = part {
+                    Some(rule)
+                } else {
+                    own
+                };
+                let label = named
+                    .filter(|rule| rule.tag.is_none())
+                    .map(|rule| rule.text.clone());
+                (
+                    label.unwrap_or(format!("[{name}]")),
+                    writer.layer.path(RULES)?,
+                    own.map(Rule::render),
+                )
             }
             Kind::Decision => {
                 let is_twin = |own: &&Decision| match part {
-                    Some(Part::Decision(new)) => own.title.eq_ignore_ascii_case(&new.title) && own.paths == new.paths,
+                    Some(Part::Decision(new)) => {
+                        own.title.eq_ignore_ascii_case(&new.title) && own.paths == new.paths
+                    }
                     _ => false,
                 };
                 let all = || store.decisions().iter();
-                let own = all().find(|own| own.id == *name).or_else(|| all().find(is_twin));
+                let own = all()
+                    .find(|own| own.id == *name)
+                    .or_else(|| all().find(is_twin));
                 let usual = writer.layer.path(format!("{DECISIONS}/{name}.json"))?;
                 let text = match own {
                     Some(own) => Some(Part::Decision(own).text(false)?),
                     // A file that is broken, or has another id, is still somebody's.
                     None => text::read(&usual)?,
                 };
-                (name.clone(), own.map_or(usual, |own| own.file.clone()), text)
+                (
+                    name.clone(),
+                    own.map_or(usual, |own| own.file.clone()),
+                    text,
+                )
             }
             Kind::Trigger => {
                 let manifest = writer.manifest()?;
-                let entry = manifest.get(DOMAINS).and_then(|all| all.get(name)?.as_object());
-                (format!("the entry of {name}"), writer.layer.path(MANIFEST)?, entry.map(trigger_text))
+                let entry = manifest
+                    .get(DOMAINS)
+                    .and_then(|all| all.get(name)?.as_object());
+                (
+                    format!("the entry of {name}"),
+                    writer.layer.path(MANIFEST)?,
+                    entry.map(trigger_text),
+                )
             }
             Kind::Domain => {
-                let own = store.domains().iter().find(|own| own.name.eq_ignore_ascii_case(name));
+                let own = store
+                    .domains()
+                    .iter()
+                    .find(|own| own.name.eq_ignore_ascii_case(name));
                 let file = match own {
                     Some(own) => own.file()?,
                     None => writer.layer.path(domain_file(name))?,
@@ -154,7 +185,13 @@ impl Copy {
                 (format!("*{name}"), file.clone(), text::read(&file)?)
             }
         };
-        Ok(Self { key: key.clone(), label, file, text, is_native: false })
+        Ok(Self {
+            key: key.clone(),
+            label,
+            file,
+            text,
+            is_native: false,
+        })
     }
 
     /// A domain's section of an instruction file.
@@ -175,20 +212,40 @@ impl Copy {
         let text = part.map(|part| part.text(self.is_native)).transpose()?;
         match (self.key.kind, part) {
             _ if self.is_native => {
-                let change = |old: Option<&str>| Ok(native::with_section(old.unwrap_or(""), name, text.as_deref()));
+                let change = |old: Option<&str>| {
+                    Ok(native::with_section(
+                        old.unwrap_or(""),
+                        name,
+                        text.as_deref(),
+                    ))
+                };
                 files::update(&self.file, change).map(drop)
             }
-            (_, Some(Part::Rule(rule))) => Revision::replacing(writer.layer.clone(), rule.clone()).save(),
+            (_, Some(Part::Rule(rule))) => {
+                Revision::replacing(writer.layer.clone(), rule.clone()).save()
+            }
             (Kind::Rule, _) => {
-                let mut own = writer.store.rules().iter().filter(|rule| rule.name() == *name);
-                own.try_for_each(|rule| Revision::removing(writer.layer.clone(), rule.clone()).save())
+                let mut own = writer
+                    .store
+                    .rules()
+                    .iter()
+                    .filter(|rule| rule.name() == *name);
+                own.try_for_each(|rule| {
+                    Revision::removing(writer.layer.clone(), rule.clone()).save()
+                })
             }
             (Kind::Trigger, _) => writer.edit_manifest(|manifest| {
                 let domains = section(manifest, DOMAINS)?;
                 if let Some(Part::Trigger(domain)) = part {
-                    let known = domains.get(name).and_then(|old| old.get("rules_file")).cloned();
+                    let known = domains
+                        .get(name)
+                        .and_then(|old| old.get("rules_file"))
+                        .cloned();
                     let mut entry = domain.entry.clone();
-                    entry.insert("rules_file".into(), known.unwrap_or(domain_file(name).into()));
+                    entry.insert(
+                        "rules_file".into(),
+                        known.unwrap_or(domain_file(name).into()),
+                    );
                     domains.insert(name.clone(), entry.into());
                 } else {
                     domains.shift_remove(name);

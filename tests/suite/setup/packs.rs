@@ -170,7 +170,11 @@ fn a_faulty_pack_is_refused_whole() {
             "[X] x\n  Forbid-text: (\n",
             "rules.md:2",
         ),
-        (r#""a": {"rules_file": "good.md", "trigger": {"paths": ["[a"]}}"#, "", "[a"),
+        (
+            r#""a": {"rules_file": "good.md", "trigger": {"paths": ["[a"]}}"#,
+            "",
+            "[a",
+        ),
         (r#""a": {"rules_file": "good.md"}"#, "[X] x\n\n[X] y\n", "X"),
         ("", "", "chuck-pack.json:1"),
     ] {
@@ -190,18 +194,35 @@ fn a_faulty_pack_is_refused_whole() {
 #[test]
 fn a_formatter_finds_nothing_to_change_in_a_value() {
     for pack in Pack::built_in().unwrap() {
-        let file = format!("{}/packs/{}/rules.md", env!("CARGO_MANIFEST_DIR"), pack.name);
+        let file = format!(
+            "{}/packs/{}/rules.md",
+            env!("CARGO_MANIFEST_DIR"),
+            pack.name
+        );
         let rules = std::fs::read_to_string(file).unwrap();
         let mut outside_code = rules.split('`').step_by(2);
-        assert!(outside_code.all(|text| !text.contains(['*', '_', '\\'])), "{}", pack.name);
+        assert!(
+            outside_code.all(|text| !text.contains(['*', '_', '\\'])),
+            "{}",
+            pack.name
+        );
     }
 }
 
 const TEAM: &[(&str, &str)] = &[
-    ("team/chuck-pack.json", r#"{"domains": {"billing": {"trigger": {"keywords": ["invoice"]}}}}"#),
+    (
+        "team/chuck-pack.json",
+        r#"{"domains": {"billing": {"trigger": {"keywords": ["invoice"]}}}}"#,
+    ),
     ("team/domains/billing.md", "# Billing\n* Count in cents.\n"),
-    ("team/rules.md", "[A] a\n  Forbid: a\n\n[B] b\n  Forbid: b\n\n[C] c\n  Forbid: c\n\n[D] d\n  Forbid: d\n\n[E] e\n  Forbid: e\n"),
-    ("team/decisions/state.json", r#"{"decision": "Use Zustand, not Redux"}"#),
+    (
+        "team/rules.md",
+        "[A] a\n  Forbid: a\n\n[B] b\n  Forbid: b\n\n[C] c\n  Forbid: c\n\n[D] d\n  Forbid: d\n\n[E] e\n  Forbid: e\n",
+    ),
+    (
+        "team/decisions/state.json",
+        r#"{"decision": "Use Zustand, not Redux"}"#,
+    ),
     ("team/commands/review.md", "Check the totals."),
 ];
 
@@ -214,8 +235,17 @@ fn replace(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
 /// The exit status, and each item as `effect name`.
 fn update(sandbox: &Sandbox, more: &[&str]) -> (i32, Vec<String>) {
     let ran = sandbox.run(&[&["add", "./team", "--update", "--format", "json"], more].concat());
-    let shown = |item: &serde_json::Value| format!("{} {}", item["effect"], item["name"]).replace('"', "");
-    (ran.code, ran.json()["items"].as_array().unwrap().iter().map(shown).collect())
+    let shown =
+        |item: &serde_json::Value| format!("{} {}", item["effect"], item["name"]).replace('"', "");
+    (
+        ran.code,
+        ran.json()["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(shown)
+            .collect(),
+    )
 }
 
 #[test]
@@ -229,7 +259,10 @@ fn an_update_takes_the_packs_changes_keeps_local_ones_and_names_conflicts() {
     replace(&sandbox, rules, "`b`", "`mine`");
     replace(&sandbox, rules, "`c`", "`ours`");
     sandbox.run(&["rule", "remove", "E"]).ok();
-    sandbox.write(".precept/domains/billing.md", "# Billing\r\n\r\n- Count in cents.\r\n");
+    sandbox.write(
+        ".precept/domains/billing.md",
+        "# Billing\r\n\r\n- Count in cents.\r\n",
+    );
     sandbox.write("team/rules.md", "[A] a\n  Forbid: aa\n\n[B] b\n  Forbid: b\n\n[C] c\n  Forbid: cc\n\n[E] e\n  Forbid: e\n\n[F] f\n  Forbid: f\n");
     replace(&sandbox, "team/domains/billing.md", "cents", "pence");
     replace(&sandbox, "team/chuck-pack.json", "invoice", "refund");
@@ -242,24 +275,47 @@ fn an_update_takes_the_packs_changes_keeps_local_ones_and_names_conflicts() {
     assert_eq!(update(&sandbox, &[]), planned);
     assert_eq!(
         (planned.0, planned.1.join(", ").as_str()),
-        (1, "updated billing, updated the entry of billing, updated [A], conflict [C], added [F], updated state, removed [D], removed *review")
+        (
+            1,
+            "updated billing, updated the entry of billing, updated [A], conflict [C], added [F], updated state, removed [D], removed *review"
+        )
     );
     let is_stopped = |command: &&str| verdict(&sandbox, command).is_some();
-    let stopped = |all: &str| all.split(',').filter(is_stopped).collect::<Vec<_>>().join(",");
-    assert_eq!(stopped("a,aa,b,mine,cc,ours,d,e,f,npm i redux,npm i mobx"), "aa,mine,ours,f,npm i mobx");
+    let stopped = |all: &str| {
+        all.split(',')
+            .filter(is_stopped)
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    assert_eq!(
+        stopped("a,aa,b,mine,cc,ours,d,e,f,npm i redux,npm i mobx"),
+        "aa,mine,ours,f,npm i mobx"
+    );
     assert!(sandbox.prompt("a refund").to_model.contains("pence"));
 
     assert_eq!(update(&sandbox, &[]), (1, vec!["conflict [C]".into()]));
-    assert_eq!(update(&sandbox, &["--prefer", "local"]), (0, vec!["kept [C]".into()]));
+    assert_eq!(
+        update(&sandbox, &["--prefer", "local"]),
+        (0, vec!["kept [C]".into()])
+    );
     assert_eq!(update(&sandbox, &[]), (0, vec!["kept team".into()]));
     replace(&sandbox, "team/rules.md", "cc", "ccc");
-    assert_eq!(update(&sandbox, &["--prefer", "pack"]), (0, vec!["updated [C]".into()]));
+    assert_eq!(
+        update(&sandbox, &["--prefer", "pack"]),
+        (0, vec!["updated [C]".into()])
+    );
     assert_eq!(stopped("ccc,ours,mine"), "ccc,mine");
 }
 
 #[test]
 fn a_faulty_decision_refuses_the_whole_update() {
-    for faulty in ["{", "{}", r#"{"decision": "A", "enforce": "hard"}"#, r#"{"decision": "A", "id": "../a"}"#, r#"{"decision": "A", "id": "state"}"#] {
+    for faulty in [
+        "{",
+        "{}",
+        r#"{"decision": "A", "enforce": "hard"}"#,
+        r#"{"decision": "A", "id": "../a"}"#,
+        r#"{"decision": "A", "id": "state"}"#,
+    ] {
         let sandbox = Sandbox::new(TEAM);
         sandbox.run(&["add", "./team"]).ok();
         sandbox.write("team/rules.md", "");
@@ -278,13 +334,21 @@ fn an_edited_domain_outlives_its_pack_with_its_trigger() {
     sandbox.write(".precept/domains/billing.md", "Round down.");
     sandbox.write("team/chuck-pack.json", "{}");
     assert_eq!(update(&sandbox, &[]), (1, vec!["conflict billing".into()]));
-    assert!(sandbox.prompt("the invoice").to_model.contains("Round down."));
+    assert!(
+        sandbox
+            .prompt("the invoice")
+            .to_model
+            .contains("Round down.")
+    );
 }
 
 #[test]
 fn a_native_section_is_updated_in_place() {
     let sandbox = Sandbox::new(TEAM);
-    sandbox.write(".precept/manifest.json", r#"{"injection_mode": "decisions_only"}"#);
+    sandbox.write(
+        ".precept/manifest.json",
+        r#"{"injection_mode": "decisions_only"}"#,
+    );
     sandbox.run(&["add", "./team"]).ok();
     let text = format!("Before.\n\n{}\nAfter.\n", sandbox.read("CLAUDE.md"));
     sandbox.write("CLAUDE.md", &text);
@@ -296,11 +360,23 @@ fn a_native_section_is_updated_in_place() {
 #[test]
 fn a_pack_added_with_no_record_overwrites_nothing_unasked() {
     let old = "[GIT-DISCARD] Check first.\n  Forbid: git reset --hard\n";
-    let sandbox = Sandbox::new(&[(".precept/manifest.json", r#"{"packs": ["git", "team"]}"#), (".precept/rules.md", old)]);
+    let sandbox = Sandbox::new(&[
+        (".precept/manifest.json", r#"{"packs": ["git", "team"]}"#),
+        (".precept/rules.md", old),
+    ]);
     let ran = sandbox.run(&["add", "--update"]);
-    assert!(ran.code == 1 && ran.stdout.contains("name its folder"), "{ran:?}");
+    assert!(
+        ran.code == 1 && ran.stdout.contains("name its folder"),
+        "{ran:?}"
+    );
     assert_eq!(sandbox.read(".precept/rules.md"), old);
-    sandbox.run(&["add", "git", "--update", "--prefer", "pack"]).ok();
+    sandbox
+        .run(&["add", "git", "--update", "--prefer", "pack"])
+        .ok();
     assert!(verdict(&sandbox, "git restore .").is_some());
-    assert!(verdict(&sandbox, "precept add --update").unwrap().starts_with("ask"));
+    assert!(
+        verdict(&sandbox, "precept add --update")
+            .unwrap()
+            .starts_with("ask")
+    );
 }
