@@ -56,6 +56,12 @@ pub fn all(fixture: &Fixture, options: &Options, python: &Path) -> Vec<Case> {
         "decide:health",
         "decide:audit",
         "compact",
+        "handoff",
+        "adopt",
+        "rule list",
+        "rule show STASH",
+        "allow STASH",
+        "check src/invoices/part0/module0.ts",
         "stats",
         "report -o ../report.html",
         "eval:seed",
@@ -115,7 +121,13 @@ pub fn all(fixture: &Fixture, options: &Options, python: &Path) -> Vec<Case> {
             "rule add",
             precept("rule add R{n} 'No t{n}.' --forbid t{n} --stops t{n} --passes ls"),
         ),
+        ("rule edit", precept("rule edit ASK --why 'reason {n}'")),
+        (
+            "rule remove",
+            precept("rule remove X{n}").after(precept("rule add X{n} 'No x{n}.' --forbid x{n}")),
+        ),
         ("add git", precept("add git")),
+        ("add git --update", precept("add git --update")),
         ("log init", precept("log init")),
         ("log strike", precept("log strike t{n}x").after(logged())),
         ("log promote", precept("log promote t{n}x").after(logged())),
@@ -158,6 +170,16 @@ fn hooks(fixture: &Fixture, options: &Options, python: &Path) -> Vec<Case> {
         script(&options.evolving, "audit-claude-md.py"),
         script(&options.evolving, "lint-claude-md.py"),
     );
+    let safety_net = options.safety_net.as_ref().map(|script| {
+        Spawn::new(
+            "node",
+            [
+                script.as_os_str(),
+                "hook".as_ref(),
+                "--claude-code".as_ref(),
+            ],
+        )
+    });
     let payload = |event: &str, mut fields: Value| {
         fields["transcript_path"] = json!(fixture.transcript);
         sandbox.payload(event, fields)
@@ -255,7 +277,7 @@ fn hooks(fixture: &Fixture, options: &Options, python: &Path) -> Vec<Case> {
                 json!({"command": "cd src && git status --short | head -5"}),
             ),
             "",
-            &None,
+            &safety_net,
         ),
         case(
             "shell command that is stopped",
@@ -308,6 +330,28 @@ fn hooks(fixture: &Fixture, options: &Options, python: &Path) -> Vec<Case> {
                 "Bash",
                 json!({"command": "git pull --rebase"}),
             ),
+            "",
+            &None,
+        ),
+        case(
+            "after a read",
+            tool(
+                "PostToolUse",
+                "Read",
+                json!({"file_path": sandbox.root.join(fixture::source_path(1))}),
+            ),
+            "",
+            &None,
+        ),
+        case(
+            "a call to a tool that no rule names",
+            tool("PreToolUse", "WebSearch", json!({"query": "kites"})),
+            "",
+            &None,
+        ),
+        case(
+            "a plan",
+            tool("PreToolUse", "ExitPlanMode", json!({"plan": PROMPT})),
             "",
             &None,
         ),

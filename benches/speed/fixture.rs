@@ -1,4 +1,4 @@
-//! Generated projects of three sizes, in Chuck's layout so that the peers can read them too.
+//! Generated projects of three sizes and three further shapes, in Chuck's layout so that the peers can read them too.
 
 use std::cell::Cell;
 use std::fmt::Write as _;
@@ -17,16 +17,22 @@ const RULES: &str = "[STASH] No git stash.\n  Why: worktrees share one stash.\n 
     [REBASE] Rebase before pushing.\n  Before: git push\n  Require: git pull --rebase\n\n\
     [GENERATED] Change the schema, not the client.\n  Protect: src/generated/**\n\n\
     [ASK] Ask before deleting a branch.\n";
-const SUBJECTS: [&str; 16] = [
+pub const SUBJECTS: [&str; 16] = [
     "invoices", "exports", "avatars", "webhooks", "reports", "search", "billing", "uploads",
     "sessions", "metrics", "emails", "queues", "routes", "themes", "imports", "audits",
 ];
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
 pub enum Size {
     Usual,
     Large,
     Huge,
+    /// A 25 KB CLAUDE.md with rules in it, 10,000 files, and no store.
+    Plain,
+    /// As `Plain`, with 100 stored rules.
+    Rules,
+    /// As `Usual`, with 100 documents of 8 KB.
+    Documents,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +64,8 @@ impl Fixture {
             events,
             long_prompt_kb,
         ] = match size {
-            Size::Usual => [STORE_DECISIONS, 300, 200, 7, 1, 10_000, 10],
+            Size::Plain | Size::Rules => [0, 10_000, 200, 25, 1, 0, 10],
+            Size::Usual | Size::Documents => [STORE_DECISIONS, 300, 200, 7, 1, 10_000, 10],
             Size::Large => [1000, 10_000, 15_000, 70, 50, 100_000, 100],
             Size::Huge => [10_000, 100_000, 15_000, 700, 500, 1_000_000, 1000],
         };
@@ -88,12 +95,18 @@ impl Fixture {
             counter: Cell::new(0),
         };
         fixture.write_history();
-        fixture.write_store();
+        match size {
+            Size::Plain | Size::Rules => {}
+            _ => fixture.write_store(),
+        }
         fixture.write_instructions();
+        crate::shapes::write(&fixture, size);
         fixture.sandbox.commit("Add the store");
         fixture.add_remote();
         fixture.write_transcript();
-        fixture.write_events();
+        if events > 0 {
+            fixture.write_events();
+        }
         fixture
     }
 

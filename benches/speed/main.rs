@@ -10,6 +10,7 @@ mod fixture;
 mod measure;
 #[path = "../../tests/suite/support/sandbox.rs"]
 pub mod sandbox;
+mod shapes;
 
 use std::path::PathBuf;
 
@@ -24,7 +25,12 @@ pub struct Options {
     /// Run only the cases whose name has this text
     filter: Option<String>,
     /// The projects to run on
-    #[arg(long, value_enum, value_delimiter = ',', default_value = "usual,large")]
+    #[arg(
+        long,
+        value_enum,
+        value_delimiter = ',',
+        default_value = "usual,large,plain,rules,documents"
+    )]
     sizes: Vec<Size>,
     /// The folder that holds Chuck's chuck-hook.py and chuck-monitor.py
     #[arg(long)]
@@ -32,6 +38,9 @@ pub struct Options {
     /// The folder that holds evolving-claude-md's audit-claude-md.py and lint-claude-md.py
     #[arg(long)]
     evolving: Option<PathBuf>,
+    /// cc-safety-net's script, which Node runs
+    #[arg(long)]
+    safety_net: Option<PathBuf>,
     /// Time this binary instead of the one just built
     #[arg(long, default_value = sandbox::BINARY)]
     binary: PathBuf,
@@ -48,7 +57,7 @@ fn main() {
     let python = measure::python();
     for size in &options.sizes {
         let fixture = Fixture::new(*size);
-        println!("\n## {}\n", fixture.description());
+        println!("\n## {size:?}: {}\n", fixture.description());
         println!(
             "| Case | ms | × cat | Peak MB | Peer × cat | Times faster |\n|---|--:|--:|--:|--:|--:|"
         );
@@ -58,17 +67,18 @@ fn main() {
                 .as_ref()
                 .is_none_or(|filter| case.name.contains(filter))
         };
-        for case in cases::all(&fixture, &options, &python)
-            .into_iter()
-            .filter(wanted)
-        {
+        let cases = match size {
+            Size::Usual | Size::Large | Size::Huge => cases::all(&fixture, &options, &python),
+            _ => shapes::cases(&fixture, *size, &options),
+        };
+        for case in cases.into_iter().filter(wanted) {
             println!("{}", row(&fixture, &case));
         }
     }
 }
 
 fn row(fixture: &Fixture, case: &Case) -> String {
-    let cat = Spawn::new("cat", [fixture.sandbox.root.join(".chuck/rules.md")]);
+    let cat = Spawn::new("cat", [fixture.sandbox.root.join("package.json")]);
     let (Timing { own, floor, peer }, peak) = match &case.action {
         Action::Spawn(spawn) => (
             measure::spawns(fixture, spawn, &cat, case.peer.as_ref()),

@@ -89,6 +89,11 @@ impl<'t> Document<'t> {
         enclosing.filter_map(|place| self.sentences_of(place).last())
     }
 
+    /// A first heading names the project, and so confines nothing.
+    pub(super) fn is_title(&self, sentence: &Sentence) -> bool {
+        sentence.passage == 0 && self.passage(sentence).kind == Kind::Heading(1)
+    }
+
     /// Empty for any other passage than a block of shell.
     pub(super) fn shell_lines(&self, passage: &Passage) -> Vec<ShellLine<'t>> {
         if !matches!(&passage.kind, Kind::Code(language) if SHELLS.contains(&language.as_str())) {

@@ -17,4 +17,5 @@ mod remind;
 mod setup;
 mod shell;
 mod ship;
+mod sight;
 mod trust;

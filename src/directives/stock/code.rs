@@ -43,9 +43,11 @@ pub fn forbid(reading: Reading, name: &Name, verbs: &str, folder: Option<&str>) 
         .split_once(": ")
         .map_or("", |(label, _)| label);
     let above = reading.document.above(reading.sentence);
-    let above = above.filter(|own| reading.document.passage(own).heading.is_some());
+    let above = above.filter(|own| !reading.document.is_title(own));
     let mut context = above.map(|own| own.shape.as_str()).chain([label]);
-    let is_confined = folder.is_none() && context.any(|shape| mentions(shape, PARTS));
+    let is_confined = folder.is_none()
+        && !is_library(reading, name)
+        && context.any(|shape| mentions(shape, PARTS));
     if is_confined || folder.is_some_and(|own| !reading.surroundings.folder.join(own).is_dir()) {
         return None;
     }

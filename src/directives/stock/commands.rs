@@ -32,9 +32,10 @@ impl Commands {
     pub fn of(document: &Document) -> Self {
         let mut commands = Self::default();
         for (place, passage) in document.outline.passages.iter().enumerate() {
+            // A block beneath a ban usually shows the remedy; a list beneath one, more of the same.
             let lead = document.outline.enclosing(place).next();
             let lead = lead.and_then(|lead| document.sentences_of(lead).last());
-            if lead.is_some_and(|lead| disapproves(&lead.shape)) {
+            if !passage.is_code() && lead.is_some_and(|lead| disapproves(&lead.shape)) {
                 continue;
             }
             for line in document.shell_lines(passage) {
@@ -151,6 +152,9 @@ pub fn banned(code: &str, folder: &Path) -> Vec<String> {
     match words.join(" ").as_str() {
         "" => Vec::new(),
         "npm" => with_each("npm", "install ci uninstall update run test start"),
+        task if task.starts_with("rails ") && words.len() == 2 && !task.contains(':') => {
+            vec![task.to_owned(), format!("{task}:*")]
+        }
         "pip" | "pip3" => with_each("pip", "install uninstall"),
         _ if code.contains(['&', ';', '$', '>']) && !code.contains('<') => Vec::new(),
         command => vec![command.to_owned()],

@@ -13,7 +13,7 @@ use crate::sys::words::listed;
 const MAX_COMMANDS: usize = 6;
 /// Commands that prepare, serve or look, and check nothing.
 const NO_CHECKS: &str = "cd source export git gh echo cat ls cp mkdir";
-const NO_CHECK_VERBS: &str = "install|sync|dev|start|serve|watch|up|activate|setup|init";
+const NO_CHECK_VERBS: &str = "install sync dev start serve watch up activate setup init";
 
 static GATE: Form = Form::new(
     r"^(.*?)\b(?:before|prior to) (?:(?:you|each|every|any|a|an|the|making|creating|opening|sending|raising|filing|changes or) )*((?:commit\w*|push\w*|submit\w*|submission|prs?\b|pull requests?)(?:(?: or | and |/| |, )(?:commit\w*|push\w*|submit\w*|opening|creating|prs?\b|pull requests?|a|an|any|your|the|changes?|code|work|them|it|anything|checklist|merge)\b)*)(.*)$",
@@ -170,7 +170,7 @@ fn checks(gate: &str, lines: &[&str]) -> Option<Checks> {
             .unwrap_or_default()
             .to_owned();
         !listed(NO_CHECKS, program_of(step))
-            && !mentions(&last, NO_CHECK_VERBS)
+            && !listed(NO_CHECK_VERBS, &last)
             && *step != "npm ci"
             && !listed(PACKAGE_MANAGERS[0], &last)
     };

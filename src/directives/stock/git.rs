@@ -13,7 +13,7 @@ static ON_BRANCH: Form = Form::new(
     r"^(?:<NEVER>|no) (?:directly |direct )?((?:force[- ]?push(?:es|ing)?|push(?:es)?|commits?|work)(?:(?: or | and |/)(?:push(?:es)?|commits?|merge))?)(?: changes| code)?(?: directly| straight)?(?: (?:to|on|into|onto) (?:the )?((?:<CODE>|main|master|develop|default)(?:(?:,? or |,? and |, |/)(?:<CODE>|main|master|develop))*)(?: branch(?:es)?)?)?(?: directly)?(?:<UNASKED>)?<END>",
 );
 static SKIPPING: Form = Form::new(
-    r"^<NEVER> (?:(?:skip|bypass|disable)(?: or \w+)?(?: (?:the|git|pre-commit|commit))* hooks?(?: (?:with|using|via) <CODE>)?|(?:commit|push)(?: or \w+)? (?:with|using) (<CODE>))(?:<UNASKED>)?<END>",
+    r"(?:^|, )<NEVER> (?:(?:skip|bypass|disable)(?: or \w+)?(?: (?:the|git|pre-commit|commit))* hooks?(?: (?:with|using|via) <CODE>)?|(?:commit|push)(?: or \w+)? (?:with|using) (<CODE>))(?:<UNASKED>)?<END>",
 );
 static SHIPPED: Form = Form::new(
     r"^<NEVER> (?:edit|modify|change|rewrite|alter)(?:(?:,|,? or|/) ?\w+)*(?: (?:an?|any|the))?(?: (?:already|previously)[- ]?)? ?(?:existing|shipped|applied|committed|released|merged|deployed|old|past|previous)(?: database)? migrations?(?: files?| scripts?)?<END>",

@@ -204,13 +204,11 @@ pub fn is_doubtful_place(document: &Document, sentence: &Sentence) -> bool {
             || mentions(&own.shape, "exception|exceptions") && !own.code.is_empty()
     };
     let narrows = |own: &Sentence| {
-        let own_passage = document.passage(own);
-        let is_title = own_passage.heading.is_none() && own_passage.kind == Kind::Heading(1);
         let names_folder = own.code.iter().any(|code| code.ends_with('/'));
         let is_for_some = opens_with(&own.shape, "for|in|on|to")
             && !mentions(&own.shape, "agents|agent|ai|claude|all|every|this|general");
         let is_fault = mentions(&own.shape, FAULTS) && !mentions(&sentence.shape, NEGATIONS);
-        !is_title
+        !document.is_title(own)
             && (is_qualified(&own.shape)
                 || mentions(&own.shape, ASIDES)
                 || is_fault

@@ -107,8 +107,11 @@ impl Rule {
             return (text, self.enforcement().min(Enforce::Warn));
         };
         let said = format!("{}:{} says: \"{}\"", quote.file, quote.line, quote.sentence);
-        let adds_nothing = source.known().is_some() || quote.sentence.contains(&self.text);
-        match adds_nothing {
+        match quote.sentence.contains(&self.text) {
+            // The label of a rule that was read on sight is its place.
+            _ if source.known().is_some() => {
+                (format!("\"{}\"", quote.sentence), self.enforcement())
+            }
             true => (said, self.enforcement()),
             false => (format!("{} {said}", self.text), self.enforcement()),
         }

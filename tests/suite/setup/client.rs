@@ -55,13 +55,14 @@ fn explain_gets_its_prompt_as_typed_and_every_skill_is_offered() {
     offline(|| {
         let sandbox = Sandbox::new(&[]);
         sandbox.run(&["init"]).ok();
-        let session = Client::new(&sandbox).run(["/precept:explain don't `x` $(y); \"rebase\""]);
-        let (_, after) = session.last().text.split_once("trial prompt:").unwrap();
-        let (output, _) = after.split_once("Say in a few lines").unwrap();
-        assert!(
-            output.contains("rebase") && output.contains("git"),
-            "{output}"
-        );
+        let trial = "don't `x` $(y); \"rebase\" {\"a\": 5}\n```\nb\n```";
+        let explain =
+            format!("precept explain - <<'END_OF_TRIAL_PROMPT'\n{trial}\nEND_OF_TRIAL_PROMPT");
+        let turn = Turn::new(&format!("/precept:explain {trial}")).reply(Reply::bash(&explain));
+        let session = Client::new(&sandbox).without_bash_allowed().run([turn]);
+        assert!(session.turn(0)[0].contains("The trial prompt: don't `x`"));
+        assert!(!session.denied("Bash"), "{:#?}", session.events);
+        assert!(session.last().count("rebase") > session.turn(0)[0].count("rebase") + 1);
         for (file, _) in pages(&["skills"])
             .iter()
             .filter(|(_, text)| !text.contains("disable-model-invocation: true"))
@@ -78,6 +79,34 @@ fn explain_gets_its_prompt_as_typed_and_every_skill_is_offered() {
                 "{name}"
             );
         }
+    });
+}
+
+#[test]
+fn a_broken_manifest_does_not_abort_a_command() {
+    offline(|| {
+        let sandbox = Sandbox::new(&[(".precept/manifest.json", "{")]);
+        let session = Client::new(&sandbox)
+            .without_bash_allowed()
+            .run(["/precept:init"]);
+        assert!(session.last().contains("manifest.json:1"));
+    });
+}
+
+#[test]
+fn a_skill_that_makes_one_write_needs_no_leave_of_its_own() {
+    offline(|| {
+        let sandbox = Sandbox::new(&[]);
+        let skill = Reply::call(
+            "Skill",
+            serde_json::json!({"skill": "precept:record-decision"}),
+        );
+        let decide = Reply::bash("precept decide 'Use Zustand' --rejected Redux");
+        let turn = Turn::new("we're going with Zustand")
+            .reply(skill)
+            .reply(decide);
+        let session = Client::new(&sandbox).permission_mode("dontAsk").run([turn]);
+        assert!(!session.denied("Skill") && sandbox.root.join(".precept/decisions").exists());
     });
 }
 

@@ -6,6 +6,7 @@ mod init;
 mod manuals;
 mod native;
 mod packs;
+mod permissions;
 mod wiring;
 
 #[cfg(target_os = "linux")]
