@@ -69,6 +69,11 @@ fn report(installed: &Installed) {
             programs.display()
         );
     }
+    if cfg!(debug_assertions) {
+        output::warn(
+            "this build is not optimised, so its hooks are slow: use `cargo run --release -- install`",
+        );
+    }
     for (host, id) in &installed.other_copies {
         let (program, verb) = (host.id(), install::uninstall_verb(*host));
         output::warn(format_args!(

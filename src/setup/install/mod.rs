@@ -170,8 +170,9 @@ fn removal(host: Host, registry: &Registry) -> Vec<Step<'static>> {
     let marketplace = vec!["marketplace", "remove", NAME];
     let has_plugin = registry.copies.iter().any(|copy| copy.id == PLUGIN_ID);
     match host {
-        Host::Codex if has_plugin => vec![vec!["remove", PLUGIN_ID], marketplace],
-        Host::Copilot => vec![[marketplace, vec!["--force"]].concat()],
+        Host::Codex | Host::Copilot if has_plugin => {
+            vec![vec![uninstall_verb(host), PLUGIN_ID], marketplace]
+        }
         _ => vec![marketplace],
     }
 }

@@ -138,11 +138,14 @@ impl Registry {
         is_enabled: fn(&Value) -> bool,
         source: impl Fn(&str) -> Option<Value>,
     ) -> Self {
-        let copies = ours(plugins).map(|(id, marketplace, record)| Copy {
+        // An entry can outlive its marketplace, and then loads nothing.
+        let known =
+            ours(plugins).filter_map(|(id, name, record)| Some((id, source(name)?, record)));
+        let copies = known.map(|(id, source, record)| Copy {
             id: id.to_owned(),
             scope: "user".into(),
             enabled: is_enabled(record),
-            source: source(marketplace).unwrap_or_default(),
+            source,
             ..Copy::default()
         });
         Self {

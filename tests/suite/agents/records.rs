@@ -18,7 +18,7 @@ fn doctor_says_when_codex_has_not_approved_the_hooks() {
     let asked = diagnosis(&sandbox, &["--agent", "codex"], "codex");
     assert_eq!(asked["remedy"], "Run `precept install --agent codex`.");
 
-    let config = "[plugins.\"precept@precept\"]\nenabled = true\n";
+    let config = "[marketplaces.precept]\nsource_type = \"git\"\n[plugins.\"precept@precept\"]\nenabled = true\n";
     let file = sandbox.home.join(".codex/config.toml");
     sandbox.write(&file, config);
     let waiting = alone(&sandbox, &["doctor"]);

@@ -197,6 +197,33 @@ fn twelve_conversations_at_once_fetch_one_binary() {
     });
 }
 
+#[test]
+#[ignore = "slow: run scripts/prove"]
+fn a_teammate_gets_the_plugin_from_the_projects_settings() {
+    offline(|| {
+        let (sandbox, client) = newcomer();
+        let (forge, binary) = (Forge::start(), packaged_binary(&sandbox));
+        forge.publish(&Release::of(&binary, VERSION), Serving::Whole);
+        push(&forge, VERSION, true);
+        install_from(&client, &forge.address);
+        beside_claude(&client, &binary, &["init", "--team"]).ok();
+
+        let (clone, teammate) = newcomer();
+        clone.write(
+            ".claude/settings.json",
+            sandbox.read(".claude/settings.json"),
+        );
+        let root = clone.root.to_str().unwrap();
+        let trust = serde_json::json!({"projects": {root: {"hasTrustDialogAccepted": true}}});
+        clone.write(clone.home.join(".claude/.claude.json"), trust.to_string());
+        // Without a terminal, the client otherwise answers before it has installed anything.
+        let teammate = teammate.env("CLAUDE_CODE_SYNC_PLUGIN_INSTALL", "1");
+        teammate.run(["hello"]);
+        assert_eq!(fetch_result(&slot(&clone, VERSION)), Ok(()));
+        assert_holds(&clone, &teammate);
+    });
+}
+
 /// Runs `cargo install --git` on the forge's latest commit, and returns the program.
 fn cargo_install(sandbox: &Sandbox, client: &Client, forge: &Forge) -> PathBuf {
     let root = sandbox.home.join("cargo root");
