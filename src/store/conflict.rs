@@ -43,9 +43,29 @@ impl<'a> Conflict<'a> {
 /// The active decisions among `others` that `decision` is or may be at odds with, the certain first.
 pub fn with<'a>(decision: &'a Decision, others: &'a [Decision]) -> Vec<Conflict<'a>> {
     let stance = Stance::of(decision);
+    // Looking for a shared word is cheaper than reading a title.
+    let options = stance
+        .rejected
+        .iter()
+        .flat_map(|own| own.words.iter().cloned());
+    let words = Vec::from_iter(
+        options
+            .chain(stance.favoured.clone())
+            .chain(purpose(&stance)),
+    );
+    let shares_a_word = |other: &&Decision| {
+        let texts = other
+            .rejected
+            .iter()
+            .chain(&other.chosen)
+            .chain([&other.title]);
+        let mut texts = texts.map(|own| own.to_lowercase().replace('’', "'"));
+        texts.any(|text| words.iter().any(|word| text.contains(word)))
+    };
     let mut conflicts: Vec<Conflict<'a>> = others
         .iter()
         .filter(|other| other.is_active() && other.id != decision.id)
+        .filter(shares_a_word)
         .filter_map(|other| between(&stance, &Stance::of(other)))
         .collect();
     conflicts.sort_by_key(|conflict| !conflict.certain);

@@ -21,15 +21,10 @@ pub struct Index {
 
 impl Index {
     pub fn of<'a>(decisions: impl IntoIterator<Item = &'a Decision>) -> Self {
-        Self::build(watches(decisions), true)
+        Self::of_watches(watches(decisions))
     }
 
-    /// For finding uses alone, with no look at what the decisions chose.
-    pub(super) fn of_rejections(decisions: &[Decision]) -> Self {
-        Self::build(watches(decisions), false)
-    }
-
-    fn build(watches: Vec<Watch>, with_choices: bool) -> Self {
+    pub(super) fn of_watches(watches: Vec<Watch>) -> Self {
         let mut all_needles = Vec::new();
         for (place, watch) in watches.iter().enumerate() {
             let mut needles: Vec<String> = watch
@@ -37,9 +32,7 @@ impl Index {
                 .iter()
                 .flat_map(|option| option.needles())
                 .collect();
-            needles.extend(
-                Some(watch.chosen.clone()).filter(|chosen| with_choices && chosen.len() > 1),
-            );
+            needles.extend(Some(watch.chosen.clone()).filter(|chosen| chosen.len() > 1));
             needles.sort_unstable();
             needles.dedup();
             all_needles.extend(needles.into_iter().map(|needle| (needle, place as u32)));
@@ -90,7 +83,7 @@ impl Watch {
 }
 
 /// The decisions that are enforced, each compiled in the light of the others.
-fn watches<'a>(decisions: impl IntoIterator<Item = &'a Decision>) -> Vec<Watch> {
+pub(super) fn watches<'a>(decisions: impl IntoIterator<Item = &'a Decision>) -> Vec<Watch> {
     let decisions: Vec<&Decision> = decisions
         .into_iter()
         .filter(|decision| decision.enforcement() != Enforce::Off)

@@ -27,6 +27,7 @@ use self::option::Rejected;
 pub use self::reading::Reading;
 use self::scope::Subject;
 pub use self::tally::uses_in_tree;
+use crate::manifest::format::Format;
 use crate::source::Language;
 use crate::store::ecosystem::Ecosystem;
 use crate::store::{Decision, Enforce};
@@ -79,6 +80,11 @@ impl Watch {
 
     fn reads(&self, language: Language) -> bool {
         self.covers(language.ecosystem()) && !(self.spares_java && language == Language::Java)
+    }
+
+    /// A manifest may list packages of any ecosystem.
+    fn reads_format(&self, format: Format) -> bool {
+        format.manifest.is_some() || format.language.is_none_or(|own| self.reads(own))
     }
 
     fn exempts(&self, option: &Rejected, path: &str) -> bool {

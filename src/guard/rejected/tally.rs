@@ -3,15 +3,14 @@
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
+use regex::bytes::Regex;
 
-use super::index::Index;
-use super::uses;
+use super::index::{Index, watches};
+use super::{Watch, uses};
 use crate::guard::change::{Change, Content};
 use crate::manifest::format::Format;
 use crate::store::{Decision, Project};
 use crate::tree;
-
-const BATCH: usize = 64;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct UseInTree {
@@ -36,17 +35,31 @@ pub fn uses_in_tree(
         enforce: None,
         ..(*own).clone()
     };
-    let index = Index::of_rejections(&Vec::from_iter(decisions.iter().enumerate().map(enforced)));
-    if index.is_empty() {
+    let mut watches = watches(&Vec::from_iter(decisions.iter().enumerate().map(enforced)));
+    watches.retain(|watch| !watch.options.is_empty());
+    if watches.is_empty() {
         return (Vec::new(), true);
     }
-    let in_file = |path: &String| {
+    let (names, index) = (any_name(&watches), Index::of_watches(watches.clone()));
+    let has_name = |text: &str| {
+        names
+            .as_ref()
+            .is_none_or(|own| own.is_match(text.as_bytes()))
+    };
+    let in_file = |path: String| {
         // A file with no extension may be a script.
-        let content = match Format::of(path, "#!/bin/sh").is_some_and(Format::has_content) {
-            true => Content::read(&project.root.join(path)),
+        let format = Format::of(&path, "#!/bin/sh");
+        let is_wanted = |format: Format| {
+            format.has_content() && watches.iter().any(|own| own.reads_format(format))
+        };
+        let content = match format.is_some_and(is_wanted) {
+            true => Content::read(&project.root.join(&path)),
             false => Content::Text(String::new()),
         };
-        let change = Change::between(&project.root, path, Content::Absent, content);
+        if !has_name(&path) && !content.as_text().is_some_and(has_name) {
+            return Vec::new();
+        }
+        let change = Change::between(&project.root, &path, Content::Absent, content);
         let mut found = Vec::new();
         for usage in uses::in_change(&index, &project.root, &change) {
             found.extend(usage.added.iter().map(|used| UseInTree {
@@ -58,13 +71,23 @@ pub fn uses_in_tree(
         }
         found
     };
-    let mut files = tree::files_under(&project.root, "").peekable();
-    let mut found = Vec::new();
-    while files.peek().is_some() && patience.is_none_or(|limit| start.elapsed() < limit) {
-        let batch: Vec<String> = files.by_ref().take(BATCH).collect();
-        found.par_extend(batch.par_iter().flat_map_iter(in_file));
-    }
+    let mut is_complete = true;
+    let in_time = |_: &String| {
+        is_complete = patience.is_none_or(|limit| start.elapsed() < limit);
+        is_complete
+    };
+    let files = tree::files_under(&project.root, "").take_while(in_time);
+    let mut found: Vec<UseInTree> = files.par_bridge().flat_map_iter(in_file).collect();
     found.sort_unstable();
     found.dedup();
-    (found, files.peek().is_none())
+    (found, is_complete)
+}
+
+/// Finds the rejected names across punctuation. It is slower to build than the index, which hooks
+/// need, and far quicker at turning a file away.
+fn any_name(watches: &[Watch]) -> Option<Regex> {
+    let options = watches.iter().flat_map(|watch| &watch.options);
+    let spaced = |name: String| Vec::from_iter(name.chars().map(String::from)).join("[^a-z0-9]*");
+    let names = Vec::from_iter(options.flat_map(|own| own.needles()).map(spaced));
+    Regex::new(&format!("(?i-u){}", names.join("|"))).ok()
 }

@@ -43,13 +43,7 @@ pub fn in_change<'w>(index: &'w Index, root: &Path, change: &Change) -> Vec<Usag
     };
     let name = change.path.rsplit('/').next().unwrap_or("").to_lowercase();
     let mut watches = index.named_in(&[&name, if format.has_content() { after } else { "" }]);
-    let is_foreign = |watch: &Watch| {
-        format.manifest.is_none()
-            && format
-                .language
-                .is_some_and(|language| !watch.reads(language))
-    };
-    watches.retain(|watch| watch.covers_path(&change.path) && !is_foreign(watch));
+    watches.retain(|watch| watch.covers_path(&change.path) && watch.reads_format(format));
     if watches.is_empty() {
         return Vec::new();
     }
