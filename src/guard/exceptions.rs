@@ -11,6 +11,7 @@ use crate::state::State;
 use crate::state::events::{Kind, Logged};
 use crate::state::memory::Record;
 use crate::store::{Project, Rule, Store};
+use crate::sys::text;
 use crate::sys::{self, clock, paths};
 
 pub const ALLOWANCE_MINUTES: i64 = 10;
@@ -152,14 +153,10 @@ fn key(project: &Project, id: &str) -> u64 {
 
 /// The command that lets one call past this check.
 pub fn allow_command(id: &str) -> String {
-    let name = id.trim_matches(['[', ']']);
-    let is_plain = name
-        .chars()
-        .all(|sign| sign.is_alphanumeric() || "-_.:/".contains(sign));
-    match shlex::try_quote(name) {
-        Ok(quoted) if !is_plain => format!("precept allow {quoted}"),
-        _ => format!("precept allow {name}"),
-    }
+    format!(
+        "precept allow {}",
+        text::for_shell(id.trim_matches(['[', ']']))
+    )
 }
 
 /// The question for the user, if the call runs `precept allow`.

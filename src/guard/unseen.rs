@@ -80,10 +80,6 @@ fn changed_at(file: &Path) -> Option<i64> {
     Some(files::changed_at(&file.symlink_metadata().ok()?))
 }
 
-fn name(file: &Path) -> u64 {
-    sys::hash(file.as_os_str().as_encoded_bytes())
-}
-
 /// Whether a shell line may write what it does not spell out. What git brings from other commits or
 /// from the stash is not the agent's writing.
 pub fn may_be_written_by(call: &Call) -> bool {
@@ -220,7 +216,7 @@ impl Tracker<'_> {
             Some(Written {
                 agent: run.agent,
                 top: run.top.clone(),
-                file: name(file),
+                file: sys::hash_path(file),
             })
         };
         let files: Vec<Written> = edited.into_iter().filter_map(written).collect();
@@ -331,7 +327,11 @@ impl Unseen {
             let run = runs()
                 .filter(|run| run.covers(time))
                 .max_by_key(|run| run.is_required);
-            let earlier = || self.files.iter().find(|own| own.file == name(&file));
+            let earlier = || {
+                self.files
+                    .iter()
+                    .find(|own| own.file == sys::hash_path(&file))
+            };
             edits.extend(
                 run.filter(|run| !run.is_required)
                     .map(|run| (run.agent, file.clone(), time)),
@@ -370,7 +370,7 @@ impl Unseen {
         let written = |(file, agent): (PathBuf, u64)| Written {
             agent,
             top: top.clone(),
-            file: name(&file),
+            file: sys::hash_path(&file),
         };
         Ok(agents.into_iter().map(written).collect())
     }

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::Ledger;
 use crate::guard::{self, Reading};
-use crate::store::decision::id;
 use crate::store::stance::Stance;
 use crate::store::{Decision, Store, conflict};
 use crate::sys::text;
+use crate::sys::text::for_shell;
 
 const MAX_CONFLICTS: usize = 5;
 const MAX_PLACES: usize = 3;
@@ -191,8 +191,8 @@ impl<'a> Report<'a> {
                 },
                 text::clip(&conflict.decision, 120),
                 conflict.message,
-                id::for_shell(&conflict.id),
-                id::for_shell(&own.id),
+                for_shell(&conflict.id),
+                for_shell(&own.id),
             )
         }));
         if conflicts.len() > MAX_CONFLICTS {
@@ -238,6 +238,6 @@ fn rejecting(id: &str, options: &[String]) -> String {
     let options = shlex::try_quote(&options).unwrap_or_default();
     format!(
         "precept decide:edit {} --add --rejected {options}",
-        id::for_shell(id)
+        for_shell(id)
     )
 }

@@ -14,7 +14,7 @@ use crate::learnings::archives::ARCHIVE_FOLDER;
 use crate::learnings::entry::{self, Entry, MAX_BODY_CHARS};
 use crate::learnings::{Log, Quarter, archive_entries};
 use crate::store::config::Config;
-use crate::sys::text;
+use crate::sys::text::clean_line;
 
 #[derive(Debug, Serialize)]
 pub struct Added {
@@ -93,18 +93,18 @@ impl Draft {
         if let Some(fault) = correction::date_fault(date, today) {
             bail!("{fault}");
         }
-        let tag = entry::kebab_case(&printable(tag));
+        let tag = entry::kebab_case(&clean_line(tag));
         ensure!(
             tag.contains(char::is_alphanumeric) && tag.chars().count() <= MAX_TAG_CHARS,
             "the tag must be a word or two, such as `build`; it goes before the text"
         );
-        let mut body = printable(what);
+        let mut body = clean_line(what);
         ensure!(!body.is_empty(), "the entry has no text");
-        if let Some(why) = why.map(printable).filter(|why| !why.is_empty()) {
+        if let Some(why) = why.map(clean_line).filter(|why| !why.is_empty()) {
             let why = why.strip_prefix("Why:").unwrap_or(&why).trim_start();
             body = format!("{} Why: {}", sentence(&body), sentence(why));
         }
-        if let Some(see) = see.map(printable).filter(|see| !see.is_empty()) {
+        if let Some(see) = see.map(clean_line).filter(|see| !see.is_empty()) {
             body = format!("{body} [see → {see}]");
         }
         let chars = body.chars().count();
@@ -133,10 +133,6 @@ impl Draft {
 /// Where the detail of a long entry goes.
 pub fn detail_file(date: NaiveDate, tag: &str) -> String {
     format!("{}/{date}-{tag}.md", ARCHIVE_FOLDER)
-}
-
-fn printable(text: &str) -> String {
-    text::one_line(&text.replace(|c: char| c.is_control() || c == '\u{feff}', " "))
 }
 
 fn sentence(text: &str) -> String {

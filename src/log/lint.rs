@@ -230,7 +230,7 @@ fn earlier_texts(project: &Project, file: &Path) -> Vec<String> {
         .into_iter()
         .chain(AGENTS_FILES)
         .chain([LOCAL_FILE]);
-    let read = |name| text::read(&paths::inside(&project.root, name).ok()?).ok()?;
+    let read = |name| text::read_inside(&project.root, name);
     let committed = || {
         let checkout = project.checkout.as_ref()?;
         let name = paths::relative(&paths::real(&checkout.root), &paths::real(file))?;

@@ -4,6 +4,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use crate::sys::text::one_line;
+use crate::sys::words::listed;
 
 /// Stands in `Outline::prose` for each byte of inline code and of a link.
 pub const CODE: char = '\u{1}';
@@ -61,6 +62,13 @@ impl Passage {
         matches!(self.kind, Kind::Code(_))
     }
 
+    /// A code block in a shell's language, or in none.
+    pub fn may_be_shell(&self) -> bool {
+        const SHELLS: &str =
+            "bash sh shell zsh fish console shell-session terminal powershell pwsh ps1 cmd";
+        matches!(&self.kind, Kind::Code(own) if own.is_empty() || listed(SHELLS, own))
+    }
+
     pub fn is_top_item(&self) -> bool {
         self.kind == Kind::Item && self.depth == 1
     }
@@ -91,12 +99,6 @@ impl Outline {
     /// The passage's part of `prose`.
     pub fn words_of(&self, place: usize) -> &str {
         &self.prose[self.passages[place].span.clone()]
-    }
-
-    /// The headings above a passage, nearest first.
-    pub fn headings_above(&self, place: usize) -> impl Iterator<Item = usize> {
-        let above = |place: &usize| self.passages[*place].heading;
-        successors(above(&place), above)
     }
 
     /// The lead-ins of a passage and then its headings, nearest first.

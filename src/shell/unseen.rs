@@ -25,11 +25,6 @@ const QUERIES: &[(&str, &str)] = &[
 ];
 
 impl Script {
-    /// Whether a script, a generator or any other program may write what `effects` cannot tell.
-    pub fn may_write_unseen(&self) -> bool {
-        self.unread().is_some() || self.unseen_writers().next().is_some()
-    }
-
     pub fn unseen_writers(&self) -> impl Iterator<Item = &Command> {
         let mut wrappers = vec![false; self.commands.len()];
         for wrapper in self.commands.iter().filter_map(|command| command.wrapper) {

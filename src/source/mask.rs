@@ -2,11 +2,11 @@
 
 use super::Language;
 use super::lexer::{self, Kind};
+use crate::sys::relative::is_document;
 use crate::sys::words::listed;
 
 /// What stands for each byte of a string. It is neither a letter nor a space.
 const FILLER: u8 = 0x1a;
-const PROSE: &str = "md mdx mdc markdown txt rst adoc";
 
 /// The comments and strings of a language that has no lexer here.
 struct Syntax {
@@ -64,17 +64,12 @@ fn ending(path: &str) -> String {
         .to_lowercase()
 }
 
-pub fn is_prose(path: &str) -> bool {
-    listed(PROSE, &ending(path))
-}
-
 pub fn is_known(path: &str) -> bool {
     let ending = ending(path);
-    let mut lists = SYNTAXES
-        .iter()
-        .map(|own| own.endings)
-        .chain([PROSE, "json"]);
-    Language::of(&ending).is_some() || lists.any(|endings| listed(endings, &ending))
+    let mut lists = SYNTAXES.iter().map(|own| own.endings).chain(["json"]);
+    is_document(path)
+        || Language::of(&ending).is_some()
+        || lists.any(|endings| listed(endings, &ending))
 }
 
 /// `text` stays as it is if its language is not known.

@@ -10,6 +10,7 @@ use std::io::Write as _;
 use std::path::PathBuf;
 
 use super::State;
+use crate::sys::text::flat;
 use crate::sys::{self, clock, paths};
 
 pub(super) const AREA: &str = "events";
@@ -148,7 +149,7 @@ impl<'a> Logged<'a> {
             tokens,
         } = &self.event;
         let (kind, subject) = (KINDS[*kind as usize].1, subject.name());
-        let id = id.replace(char::is_control, " ");
+        let id = flat(id);
         let _ = writeln!(
             lines,
             "{}\t{:x}\t{kind}\t{subject}\t{score}\t{tokens}\t{id}\t;",

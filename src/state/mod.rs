@@ -64,7 +64,7 @@ impl State {
         ));
         Self {
             folder: base.map(|base| base.join(PROJECTS).join(format!("{name}-{identity:016x}"))),
-            worktree: sys::hash(project.root.as_os_str().as_encoded_bytes()),
+            worktree: sys::hash_path(&project.root),
         }
     }
 
@@ -72,7 +72,7 @@ impl State {
     pub fn for_folder(&self, root: &Path) -> Self {
         Self {
             folder: self.folder.clone(),
-            worktree: sys::hash(root.as_os_str().as_encoded_bytes()),
+            worktree: sys::hash_path(root),
         }
     }
 

@@ -11,6 +11,7 @@ use crate::sys::problem::Problem;
 
 pub const STORE_NAME: &str = ".precept";
 pub const CHUCK_STORE_NAME: &str = ".chuck";
+pub const STORE_NAMES: [&str; 2] = [STORE_NAME, CHUCK_STORE_NAME];
 
 /// One store folder.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -285,7 +286,7 @@ fn beneath(root: &Path, path: &Path) -> Option<String> {
 }
 
 fn stores_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    [STORE_NAME, CHUCK_STORE_NAME]
+    STORE_NAMES
         .into_iter()
         .map(|name| folder.join(name))
         .filter(|path| path.is_dir())

@@ -166,7 +166,7 @@ pub fn is_as_wide(new: &[String], old: &[String]) -> bool {
 pub fn lists_meet(one: &[String], other: &[String]) -> bool {
     fn plain(globs: &[String]) -> impl Iterator<Item = &str> {
         let globs = globs.iter().filter(|glob| !glob.starts_with('!'));
-        globs.map(|glob| glob.trim_start_matches("./").trim_start_matches('/'))
+        globs.map(String::as_str)
     }
     let excludes = |globs: &[String], others: &[String]| {
         plain(others).next().is_some()
@@ -178,18 +178,20 @@ pub fn lists_meet(one: &[String], other: &[String]) -> bool {
         && (everywhere || plain(one).any(|own| plain(other).any(|glob| globs_meet(own, glob))))
 }
 
-/// Judged by the literal text before the first wildcard and after the last.
+/// Judged by the folder that each starts in, and by the extension that each asks for.
 fn globs_meet(one: &str, other: &str) -> bool {
-    const SPECIAL: [char; 6] = ['*', '?', '[', ']', '{', '}'];
-    fn ends(glob: &str) -> (&str, &str) {
-        match glob.split_once(SPECIAL) {
-            Some((start, rest)) => (start, rest.rsplit(SPECIAL).next().unwrap_or_default()),
-            None => (glob, ""),
-        }
-    }
-    let (one, other) = (ends(one), ends(other));
-    (one.0.starts_with(other.0) || other.0.starts_with(one.0))
-        && (one.1.ends_with(other.1) || other.1.ends_with(one.1))
+    let extension = |glob: &str| {
+        let (_, extension) = glob.rsplit_once("*.")?;
+        let last = extension.rsplit('.').next()?;
+        last.chars()
+            .all(char::is_alphanumeric)
+            .then(|| last.to_owned())
+    };
+    let folders = [one, other].map(|glob| std::path::Path::new(fixed_folder(glob)));
+    (folders[0].starts_with(folders[1]) || folders[1].starts_with(folders[0]))
+        && extension(one)
+            .zip(extension(other))
+            .is_none_or(|(one, other)| one == other)
 }
 
 #[cfg(test)]
@@ -212,6 +214,15 @@ mod tests {
         ] {
             assert_eq!(matches_path(pattern, path), expected, "{pattern} on {path}");
         }
+    }
+
+    #[test]
+    fn lists_meet_unless_no_file_can_be_in_both() {
+        let meet = |one, other| lists_meet(&split_list(one), &split_list(other));
+        assert!(meet("Makefile", "src/**") && meet("**/gen", "*.ts") && meet("*.d.ts", "src/*.ts"));
+        assert!(
+            !meet("web/**", "webapp/**") && !meet("*.go", "**/*.py") && !meet("!old/**", "old/**")
+        );
     }
 
     #[test]

@@ -70,10 +70,7 @@ fn open_handle(folder: &Path) -> io::Result<File> {
 /// Windows cannot lock a folder, so a file in the user's temporary folder stands for it.
 #[cfg(not(unix))]
 fn open_handle(folder: &Path) -> io::Result<File> {
-    let name = format!(
-        "precept-{:016x}.lock",
-        super::hash(folder.as_os_str().as_encoded_bytes())
-    );
+    let name = format!("precept-{:016x}.lock", super::hash_path(folder));
     File::options()
         .create(true)
         .truncate(false)

@@ -21,3 +21,7 @@ pub mod wsl;
 pub fn hash(bytes: impl AsRef<[u8]>) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes.as_ref())
 }
+
+pub fn hash_path(path: &std::path::Path) -> u64 {
+    hash(path.as_os_str().as_encoded_bytes())
+}

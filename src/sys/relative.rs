@@ -5,6 +5,13 @@ pub fn extension(path: &str) -> Option<&str> {
     (!stem.is_empty()).then_some(extension)
 }
 
+/// Whether the name is that of a document, as against code, data or settings.
+pub fn is_document(path: &str) -> bool {
+    let is_known =
+        |own: &str| super::words::listed("md mdx mdc markdown txt rst adoc", &own.to_lowercase());
+    extension(path).is_some_and(is_known)
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

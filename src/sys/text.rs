@@ -103,6 +103,11 @@ pub fn read(path: &Path) -> Result<Option<String>, Problem> {
     }))
 }
 
+/// The text of a project's file, if it can be read without leaving `root`.
+pub fn read_inside(root: &Path, path: impl AsRef<Path>) -> Option<String> {
+    read(&super::paths::inside(root, path).ok()?).ok()?
+}
+
 /// The line, counted from 1, that holds byte `offset`.
 pub fn line_at(text: &str, offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count() + 1
@@ -127,7 +132,7 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     format!("{}…", kept.trim_end()).into()
 }
 
-/// `text` on one line, with nothing in it that could drive a terminal.
+/// `text` with a space for each line break or other control character.
 pub fn flat(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
@@ -172,6 +177,35 @@ pub fn span_of(whole: &str, part: &str) -> Range<usize> {
 /// `text` with one space for each run of blanks and line breaks.
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// As `one_line`, for typed text that is to be stored: control characters count as blanks.
+pub fn clean_line(text: &str) -> String {
+    one_line(&flat(text).replace('\u{feff}', " "))
+}
+
+/// Whether the full stop that `text` ends in is an abbreviation's, and so ends no sentence.
+pub fn ends_in_abbreviation(text: &str) -> bool {
+    const ABBREVIATIONS: &str = "e.g. i.e. etc. vs. cf. approx. incl. ex. ej. z.b.";
+    let word = tail(text, 16)
+        .rsplit(|sign: char| !sign.is_alphanumeric() && !"._-/".contains(sign))
+        .next();
+    super::words::listed(
+        ABBREVIATIONS,
+        &word.unwrap_or("").trim_start_matches('_').to_lowercase(),
+    )
+}
+
+/// `word` as it is typed in a shell: quoted only if it must be.
+pub fn for_shell(word: &str) -> Cow<'_, str> {
+    match !word.is_empty()
+        && word
+            .chars()
+            .all(|sign| sign.is_alphanumeric() || "-_.:/".contains(sign))
+    {
+        true => word.into(),
+        false => shlex::try_quote(word).unwrap_or_default(),
+    }
 }
 
 #[cfg(test)]

@@ -95,7 +95,7 @@ impl Ignored {
 
 /// The library's own reader would follow a link out of the project.
 fn read(boundary: &Path, file: &str) -> Option<Gitignore> {
-    let text = text::read(&paths::inside(boundary, file).ok()?).ok()??;
+    let text = text::read_inside(boundary, file)?;
     let mut builder = GitignoreBuilder::new("");
     for line in text::head(&text, MAX_LIST_BYTES).lines() {
         // Git skips a pattern that it cannot read, too.

@@ -10,8 +10,8 @@ use std::path::PathBuf;
 use crate::store::Project;
 use crate::sys::git::Repository;
 use crate::sys::relative::{file_name, folders_above, is_beneath, join};
+use crate::sys::text;
 use crate::sys::words::listed;
-use crate::sys::{paths, text};
 use crate::tree::ignored::Ignored;
 use crate::tree::path_set::PathSet;
 use crate::tree::walk::Kind;
@@ -143,7 +143,7 @@ impl Tree {
 
     /// The text of a file, if it can be read without leaving the project.
     pub fn read(&self, path: &str) -> Option<String> {
-        text::read(&paths::inside(&self.root, path).ok()?).ok()?
+        text::read_inside(&self.root, path)
     }
 
     pub fn is_ignored(&self, path: &str) -> bool {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Tree;
-use crate::store::project::{CHUCK_STORE_NAME, STORE_NAME};
+use crate::store::project::STORE_NAMES;
 use crate::sys::relative::extension;
 use crate::sys::words::listed;
 
@@ -21,7 +21,7 @@ const NOT_CODE: &str = "md mdx mdc markdown rst adoc jsonl log png jpg jpeg gif 
 
 pub fn is_code(path: &str) -> bool {
     let top = path.split('/').next().unwrap_or_default();
-    ![STORE_NAME, CHUCK_STORE_NAME].contains(&top)
+    !STORE_NAMES.contains(&top)
         && !extension(path).is_some_and(|extension| listed(NOT_CODE, extension))
 }
 

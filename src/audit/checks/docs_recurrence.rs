@@ -5,7 +5,7 @@ use aho_corasick::AhoCorasick;
 use super::{Check, Found};
 use crate::audit::Audit;
 use crate::sys::finding::Severity;
-use crate::sys::relative::extension;
+use crate::sys::relative::is_document;
 use crate::sys::text;
 use crate::sys::text::head;
 use crate::sys::words::listed;
@@ -73,9 +73,6 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
 
 /// The pages under docs/.
 pub(super) fn docs<'a>(audit: &'a Audit<'_>) -> impl Iterator<Item = &'a str> {
-    let is_page = |file: &&str| {
-        file.starts_with("docs/")
-            && extension(file).is_some_and(|own| listed("md mdx adoc rst txt", own))
-    };
+    let is_page = |file: &&str| file.starts_with("docs/") && is_document(file);
     audit.tree.files().filter(is_page)
 }

@@ -5,13 +5,10 @@ use std::path::Path;
 
 use super::Reading;
 use super::wording::{self, Doubt};
-use crate::markdown::Kind;
 use crate::shell::{self, Command, Script};
 use crate::sys::text::{head, span_of};
 use crate::sys::words::listed;
 
-const SHELLS: &str =
-    "bash sh shell zsh fish console shell-session terminal powershell pwsh ps1 cmd";
 /// No sentence has these words, so they need no backticks to be a command.
 const RUNS_SCRIPT: [&str; 4] = ["npm run ", "pnpm run ", "yarn run ", "bun run "];
 /// Claude Code sets these to folders that a path counts from anyway.
@@ -45,10 +42,7 @@ pub(super) fn find(text: &str, reading: &Reading) -> Vec<Invocation> {
             },
         };
         let is_drawing = drawn.next_if_eq(&place).is_some();
-        if let Kind::Code(language) = &passage.kind
-            && (language.is_empty() || listed(SHELLS, language))
-            && !is_drawing
-        {
+        if passage.may_be_shell() && !is_drawing {
             block.read(&text[passage.span.clone()], reading.frame(place));
         }
         for span in passage

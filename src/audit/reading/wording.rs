@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::cues::{self, Cue, Words, plain_words};
 
 use crate::markdown::{CODE, Kind, Outline};
+use crate::sys::text::ends_in_abbreviation;
 use crate::sys::text::{head, tail};
 use crate::sys::words::listed;
 
@@ -234,11 +235,10 @@ fn sentence_starts(text: &str) -> impl DoubleEndedIterator<Item = usize> {
     text.match_indices(['.', '!', '?', '。'])
         .filter_map(|(at, stop)| {
             let end = at + stop.len();
-            let is_abbreviation = ["e.g", "i.e", "etc", " vs", " ex", " ej", "z.B"]
-                .iter()
-                .any(|short| text[..at].ends_with(short));
-            (stop == "。" || text[end..].starts_with([' ', '\n']) && !is_abbreviation)
-                .then_some(end)
+
+            (stop == "。"
+                || text[end..].starts_with([' ', '\n']) && !ends_in_abbreviation(&text[..end]))
+            .then_some(end)
         })
 }
 

@@ -12,6 +12,7 @@ use crate::remind::Occasion;
 use crate::say;
 use crate::store::Store;
 use crate::sys::text;
+use crate::sys::text::flat;
 
 #[derive(Args)]
 pub struct ShowContext {
@@ -42,11 +43,10 @@ fn print_files(context: &Context) {
     say!("{BOLD}{host} loads{BOLD:#}");
     let row = |(place, file): (usize, &Loaded)| {
         vec![
-            branches(&context.files, place) + &file.file.replace(char::is_control, " "),
+            branches(&context.files, place) + &flat(&file.file),
             size(file.bytes),
             file.tokens.to_string(),
-            when(&file.loads).replace(char::is_control, " ")
-                + if file.is_cut { ", without its end" } else { "" },
+            flat(&when(&file.loads)) + if file.is_cut { ", without its end" } else { "" },
         ]
     };
     output::table(

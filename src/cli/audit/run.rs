@@ -15,7 +15,7 @@ use crate::say;
 use crate::state::State;
 use crate::store::Store;
 use crate::sys::finding::Severity;
-use crate::sys::{paths, secrets, text};
+use crate::sys::{secrets, text};
 
 #[derive(Args)]
 pub struct Audit {
@@ -49,7 +49,7 @@ impl Audit {
         let more = json!({"fixed": fixed, "fixable": report.edits, "limits": report.limits});
         self.findings
             .print_with(project, &report.findings, more, |file| {
-                let source = text::read(&paths::inside(&project.root, file).ok()?).ok()??;
+                let source = text::read_inside(&project.root, file)?;
                 Some(
                     source
                         .lines()

@@ -10,6 +10,7 @@ use crate::ledger::{self, Effect};
 use crate::store::decision::request::Record;
 use crate::store::decision::{Details, draft, id};
 use crate::store::{Project, Store};
+use crate::sys::text::for_shell;
 
 #[derive(Args)]
 pub struct Decide {
@@ -86,7 +87,7 @@ pub fn refuse_subcommand(text: &[String]) -> Result<()> {
     if rest.iter().all(is_id) || is_bare_pair {
         let rest: String = rest
             .iter()
-            .map(|word| format!(" {}", id::for_shell(word)))
+            .map(|word| format!(" {}", for_shell(word)))
             .collect();
         bail!(
             "nothing was recorded: the command is `precept {command}{rest}`. To record these words, quote them as a sentence"

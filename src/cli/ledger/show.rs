@@ -34,7 +34,7 @@ impl Show {
         }
         let report = Report::of(&decision, &store, store.decisions());
         self.format.print(&report, |report| {
-            say!("{BOLD}{}{BOLD:#}", printable(&decision.id));
+            say!("{BOLD}{}{BOLD:#}", decision.id);
             in_full(report);
         })
     }
@@ -49,10 +49,7 @@ pub fn print(store: &Store, verb: &str, reports: &[Report<'_>], format: FormatFl
     };
     format.print(&json, |_| {
         for report in reports {
-            say!(
-                "{GOOD}{verb}{GOOD:#} {BOLD}{}{BOLD:#}",
-                printable(&report.decision.id)
-            );
+            say!("{GOOD}{verb}{GOOD:#} {BOLD}{}{BOLD:#}", report.decision.id);
             in_full(report);
         }
     })
@@ -64,7 +61,7 @@ fn in_full(report: &Report<'_>) {
         rows(report.reading.rows());
     }
     for note in report.notes() {
-        say!("{WARN}{}{WARN:#}", printable(&note));
+        say!("{WARN}{note}{WARN:#}");
     }
 }
 
@@ -104,13 +101,8 @@ pub fn rows(rows: Vec<(&str, String)>) {
         if !value.is_empty() {
             say!(
                 "  {DIM}{label:<11}{DIM:#}  {}",
-                printable(&value).replace('\n', "\n               ")
+                value.replace('\n', "\n               ")
             );
         }
     }
-}
-
-/// A file from a clone must not be able to drive the terminal.
-fn printable(text: &str) -> String {
-    text.replace(|own: char| own.is_control() && own != '\n', " ")
 }

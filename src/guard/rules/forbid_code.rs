@@ -6,6 +6,7 @@ use super::{Checked, Edited, Judge, forbid_text};
 use crate::guard::violation::Violation;
 use crate::source::mask;
 use crate::store::rule::{Haystack, Key, TextPattern};
+use crate::sys::relative::is_document;
 
 pub struct ForbidCode<'r>(pub &'r TextPattern);
 
@@ -19,7 +20,7 @@ impl Judge for ForbidCode<'_> {
             globs.any(|glob| glob.contains(ending))
         };
         if !self.0.may_match(&edited.after)
-            || mask::is_prose(path) && !is_asked_for()
+            || is_document(path) && !is_asked_for()
             || change.has_unknown_past()
         {
             return Vec::new();

@@ -81,7 +81,7 @@ pub fn worktree(project: &Project) -> u64 {
 }
 
 pub(super) fn place(folder: &Path) -> u64 {
-    sys::hash(paths::real(folder).as_os_str().as_encoded_bytes())
+    sys::hash_path(&paths::real(folder))
 }
 
 impl Progress {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{MAX_AREAS, Shown, short};
-use crate::store::project::{CHUCK_STORE_NAME, STORE_NAME};
+use crate::store::project::STORE_NAMES;
 use crate::sys::git::Checkout;
 
 const MAX_COMMITS: usize = 8;
@@ -117,10 +117,7 @@ fn file_stat(line: &str) -> Option<FileStat> {
 
 fn busiest<'a>(files: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    let is_store = |file: &&str| {
-        file.split('/')
-            .any(|name| [STORE_NAME, CHUCK_STORE_NAME].contains(&name))
-    };
+    let is_store = |file: &&str| file.split('/').any(|name| STORE_NAMES.contains(&name));
     for file in files.filter(|file| !is_store(file)) {
         if let Some((end, _)) = file.match_indices('/').take(FOLDER_DEPTH).last() {
             *counts.entry(&file[..=end]).or_default() += 1;

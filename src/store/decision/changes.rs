@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::{Decision, Status, draft, id};
 use crate::store::{DECISIONS, Layer, Project, Store};
 use crate::sys::clock;
+use crate::sys::text::for_shell;
 
 pub struct Changes {
     project: Project,
@@ -147,7 +148,7 @@ impl Changes {
             self.in_this_checkout(&gone.file) == gone.file,
             "{} is the main checkout's; remove it there, or retire it in this worktree with `precept decide:supersede {}`",
             gone.id,
-            id::for_shell(&gone.id)
+            for_shell(&gone.id)
         );
         self.touch(gone.clone());
         self.decisions.retain(|own| own.id != gone.id);

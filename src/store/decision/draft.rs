@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{Decision, has_item};
 use crate::store::stance::Statement;
 use crate::sys::glob;
+use crate::sys::text::clean_line;
 
 const MAX_LINE_CHARS: usize = 2_000;
 const MAX_REASON_CHARS: usize = 50_000;
@@ -15,13 +16,13 @@ const MAX_ITEMS: usize = 200;
 /// blank says that nothing is rejected.
 pub fn completed(mut draft: Decision) -> Result<Decision> {
     if draft.rejected.is_empty() {
-        draft.rejected = Statement::of(&one_line(&draft.title)).rejected();
+        draft.rejected = Statement::of(&clean_line(&draft.title)).rejected();
     }
     checked(draft)
 }
 
 pub fn checked(mut draft: Decision) -> Result<Decision> {
-    draft.title = one_line(&draft.title);
+    draft.title = clean_line(&draft.title);
     ensure!(!draft.title.is_empty(), "the decision has no text");
     ensure!(
         draft.title.chars().count() <= MAX_LINE_CHARS,
@@ -45,7 +46,7 @@ pub fn checked(mut draft: Decision) -> Result<Decision> {
     .chain(draft.exempt.as_mut().map(|list| ("exempt", list)))
     {
         let mut seen = FxHashSet::default();
-        let items = list.iter().map(|item| one_line(item));
+        let items = list.iter().map(|item| clean_line(item));
         *list = items
             .filter(|item| !item.is_empty() && seen.insert(item.to_lowercase()))
             .collect();
@@ -64,21 +65,12 @@ pub fn checked(mut draft: Decision) -> Result<Decision> {
     }
     draft.chosen = draft
         .chosen
-        .map(|own| one_line(&own))
+        .map(|own| clean_line(&own))
         .filter(|own| !own.is_empty());
     draft
         .remind_only
         .retain(|option| has_item(&draft.rejected, option));
     Ok(draft)
-}
-
-fn one_line(text: &str) -> String {
-    let words =
-        text.split(|own: char| own.is_whitespace() || own.is_control() || own == '\u{feff}');
-    words
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
 }
 
 /// The items of a typed list, split at commas outside brackets.
@@ -93,7 +85,7 @@ pub fn split_list(list: &str) -> Vec<String> {
         depth == 0 && matches!(character, ',' | '、' | '，')
     });
     items
-        .map(one_line)
+        .map(clean_line)
         .filter(|item| !item.is_empty())
         .collect()
 }

@@ -1,7 +1,5 @@
 //! Making a decision's id, and finding a decision by it.
 
-use std::borrow::Cow;
-
 use anyhow::{Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -95,12 +93,4 @@ fn listed(decisions: &[&Decision]) -> String {
         lines += &format!("\n  and {} more", decisions.len() - MAX_LISTED);
     }
     lines
-}
-
-/// `id` as one shell word. A file may give any text as its id.
-pub fn for_shell(id: &str) -> Cow<'_, str> {
-    if id.chars().all(|own| own.is_alphanumeric() || own == '_') {
-        return id.into();
-    }
-    shlex::try_quote(id).unwrap_or_default()
 }

@@ -195,7 +195,7 @@ fn ends_sentence(before: &str) -> bool {
     let word = word.trim_end_matches(['*', '_', '\r']);
     word.ends_with(['.', '!', '?'])
         && word.contains(|sign: char| sign.is_alphabetic() || sign == '`')
-        && !["e.g.", "i.e.", "vs."].contains(&word)
+        && !text::ends_in_abbreviation(word)
         && line.matches('`').count() % 2 == 0
 }
 

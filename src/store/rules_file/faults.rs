@@ -1,7 +1,5 @@
 //! What was meant as a check, and does nothing where or as it stands.
 
-use std::path::PathBuf;
-
 use super::marks::{inner_keys, split_key};
 use crate::sys::glob;
 
@@ -143,7 +141,7 @@ pub fn in_check(rule: &Rule, check: &Check) -> Option<(usize, String)> {
         | Check::Freeze(globs)
         | Check::After(globs)
         | Check::ForbidRead(globs)
-            if are_apart(globs, &rule.paths) =>
+            if !glob::lists_meet(globs, &rule.paths) =>
         {
             "lies outside the rule's Paths, so it never applies; remove Paths"
         }
@@ -173,19 +171,4 @@ fn needs_hidden_text(rule: &Rule, regex: &str) -> bool {
         .iter()
         .any(|mark| start.starts_with(mark))
         || regex.match_indices(['"', '\'']).any(opens_word) && !rule.paths.iter().any(shows_strings)
-}
-
-/// Whether no file can be in both lists, going by the folders that their globs start with.
-fn are_apart(one: &[String], other: &[String]) -> bool {
-    let folders = |globs: &[String]| -> Vec<PathBuf> {
-        let plain = globs.iter().filter(|own| !own.starts_with('!'));
-        plain.map(|own| glob::fixed_folder(own).into()).collect()
-    };
-    let (one, other) = (folders(one), folders(other));
-    let meets = |own: &PathBuf| {
-        other
-            .iter()
-            .any(|other| own.starts_with(other) || other.starts_with(own))
-    };
-    !one.is_empty() && !other.is_empty() && !one.iter().any(meets)
 }

@@ -101,13 +101,13 @@ fn only_known_programs_write_nothing_unseen() {
         "curl x > a.ts",
         "ls | xargs prettier -w",
     ] {
-        assert!(Script::parse(line).may_write_unseen(), "{line}");
+        assert!(may_write_unseen(line), "{line}");
     }
     for line in [
         "git status && timeout 5 rg x 2>/dev/null | head",
         "echo a > b; rm c",
     ] {
-        assert!(!Script::parse(line).may_write_unseen(), "{line}");
+        assert!(!may_write_unseen(line), "{line}");
     }
 }
 
@@ -139,4 +139,9 @@ fn a_command_acts_on_the_branch_that_the_line_leads_to() {
             "{text}"
         );
     }
+}
+
+fn may_write_unseen(line: &str) -> bool {
+    let script = Script::parse(line);
+    script.unread().is_some() || script.unseen_writers().next().is_some()
 }

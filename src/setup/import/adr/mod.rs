@@ -17,8 +17,8 @@ use crate::guard::Reading;
 use crate::ledger::report::no_longer_rejected;
 use crate::setup::item::Kind;
 use crate::setup::writer::Writer;
-use crate::store::decision::id;
 use crate::store::{Decision, Status};
+use crate::sys::text::for_shell;
 
 /// Adds the records of each collection, and links the superseded ones.
 pub fn import(writer: &mut Writer<'_>, collections: Vec<Vec<Record>>) -> Result<()> {
@@ -122,7 +122,7 @@ fn guarded(decision: &Decision) -> Vec<String> {
 
 /// What to run so that a decision from an earlier import follows its record.
 fn advice(known: &Decision, read: &Decision) -> Option<String> {
-    let id = id::for_shell(&known.id);
+    let id = for_shell(&known.id);
     let command = match read.status {
         status if status == known.status => None,
         Status::Active => Some("accept"),
