@@ -116,7 +116,7 @@ impl Health {
             (Flag::Weak, weak),
             (
                 Flag::Overridden,
-                tally.overrides >= OVERRIDES_TO_JUDGE && tally.overrides * 2 >= tally.violations,
+                is_overridden(&tally),
             ),
             (Flag::Drift, tally.violations > 0 && !weak),
             (
@@ -157,4 +157,8 @@ impl Health {
             .into_iter()
             .collect()
     }
+}
+
+pub fn is_overridden(tally: &Tally) -> bool {
+    tally.overrides >= OVERRIDES_TO_JUDGE && tally.overrides * 2 >= tally.violations
 }

@@ -128,11 +128,6 @@ impl Tokens {
             sent_by_kind,
         }
     }
-
-    pub fn percent_saved(&self) -> Option<i64> {
-        (self.saved > 0)
-            .then(|| (100.0 * self.saved as f64 / self.everything_every_turn as f64) as i64)
-    }
 }
 
 /// 1,234,567

@@ -1,6 +1,7 @@
 //! What a prompt or a call asks for: by exact triggers, by keywords and by whole texts.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -71,7 +72,7 @@ pub fn of_step(store: &Store, catalog: &Catalog, step: &Step, work: &mut Work) -
     }
     if !work.is_off {
         merge(&mut matches, catalog.by_keywords(&step.request));
-        merge(&mut matches, catalog.by_text(step, work));
+        merge(&mut matches, catalog.by_text(step, work, &store.settings.boost));
     }
     if matches.is_empty() {
         return matches;
@@ -113,7 +114,7 @@ impl Catalog {
         let mut matches = self.by_keywords(text);
         let mut step = Step::default();
         step.prompt.push_str(text);
-        merge(&mut matches, self.by_text(&step, &mut Work::default()));
+        merge(&mut matches, self.by_text(&step, &mut Work::default(), &BTreeMap::new()));
         matches.sort_by_key(|found| Reverse(found.strength));
         matches
     }
@@ -144,15 +145,17 @@ impl Catalog {
         matches.collect()
     }
 
-    fn by_text(&self, step: &Step, work: &mut Work) -> Vec<Match> {
+    fn by_text(&self, step: &Step, work: &mut Work, boosts: &BTreeMap<String, f32>) -> Vec<Match> {
         if !work.add(step, &self.texts) {
             return Vec::new();
         }
         let features = work.features(&self.texts);
-        let strengths = features
-            .iter()
-            .map(|own| logistic(Model::SHIPPED.log_odds(own)));
-        let mut strong: Vec<(usize, f32)> = strengths.enumerate().collect();
+        let boost = |item: usize| boosts.get(&self.texts.keys.get(item)?.id).copied();
+        let strengths = features.iter().enumerate().map(|(item, own)| {
+            let boost = if boosts.is_empty() { None } else { boost(item) };
+            (item, logistic(Model::SHIPPED.log_odds(own) + boost.unwrap_or(0.0)))
+        });
+        let mut strong: Vec<(usize, f32)> = strengths.collect();
         strong.retain(|(_, strength)| *strength >= MIN_STRENGTH);
         strong.sort_by(|one, other| other.1.total_cmp(&one.1));
         let open = strong.into_iter().filter_map(|(item, strength)| {

@@ -1,5 +1,7 @@
 //! The manifest's settings, with the project's laid over the user's.
 
+use std::collections::BTreeMap;
+
 use crate::sys::fields::Fields;
 
 const DISABLE_VARIABLE: &str = "PRECEPT_DISABLE";
@@ -54,6 +56,8 @@ pub struct Settings {
     pub resend_after_tokens: usize,
     /// Standing rules are repeated after this many tool calls without a prompt; 0 is never.
     pub refresh_after_tool_calls: usize,
+    /// By domain name or decision id: what is added to the log-odds that its text matches.
+    pub boost: BTreeMap<String, f32>,
     disabled: Vec<Part>,
 }
 
@@ -67,6 +71,7 @@ impl Default for Settings {
             global_exclude: Vec::new(),
             resend_after_tokens: 100_000,
             refresh_after_tool_calls: 25,
+            boost: BTreeMap::new(),
             disabled: names_in(&variable).filter_map(Part::named).collect(),
         }
     }
@@ -117,6 +122,10 @@ impl Settings {
         self.decisions_only = mode.unwrap_or(self.decisions_only);
         self.devmode = manifest.flag("devmode").unwrap_or(self.devmode);
         self.global_exclude.extend(manifest.list("global_exclude"));
+        let boost = manifest.get("boost", "an object of numbers", |value| {
+            serde_json::from_value::<BTreeMap<String, f32>>(value.clone()).ok()
+        });
+        self.boost.extend(boost.into_iter().flatten());
         for name in manifest
             .list("disable")
             .iter()

@@ -49,7 +49,7 @@ const LOG_WORDS: [&str; 9] = [
 ];
 
 /// How the messages begin that Claude Code submits on its own.
-const MACHINE_OPENINGS: [&str; 15] = [
+const MACHINE_OPENINGS: [&str; 16] = [
     "<task-notification",
     "<teammate-message",
     "<cross-session-message",
@@ -64,6 +64,7 @@ const MACHINE_OPENINGS: [&str; 15] = [
     "Another Claude session sent a message:",
     "Caveat: The messages below",
     "Stop hook feedback:",
+    "Operation stopped by hook:",
     "This session is being continued from a previous conversation",
 ];
 /// How the lines begin that it adds to a prompt or to an approved plan.

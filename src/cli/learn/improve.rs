@@ -7,8 +7,6 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::eval::summary;
-use super::history;
-use crate::agent::history::History;
 use crate::cli::Outcome;
 use crate::cli::output::{self, BOLD, DIM, Format, FormatFlag, GOOD};
 use crate::learn::eval::{Bench, Score, case};
@@ -35,7 +33,6 @@ pub struct Options {
 
 #[derive(Default, Serialize)]
 struct Report {
-    prompts: usize,
     cases: usize,
     before: Score,
     after: Score,
@@ -53,22 +50,16 @@ enum Reply {
 
 impl Options {
     pub fn run(self, store: &Store) -> Result<Outcome> {
-        let history = if self.add.is_empty() {
-            history::read(&store.project)
-        } else {
-            History::default()
-        };
         let (cases, problems) = case::load(store);
         for problem in problems {
             output::warn(problem.describe(&store.project.root));
         }
         let mut improver = if self.add.is_empty() {
-            Improver::new(store, &cases, &history)
+            Improver::new(store, &cases)
         } else {
             Improver::of_terms(store, &cases, &self.add)?
         };
         let mut report = Report {
-            prompts: history.prompts.len(),
             cases: cases.len(),
             before: improver.score(),
             ..Report::default()
@@ -100,7 +91,7 @@ impl Options {
             self.show(&proposal);
             let reply = match self.asks() {
                 true => ask()?,
-                false if self.auto && proposal.gains || !self.add.is_empty() => Reply::Yes,
+                false if self.auto || !self.add.is_empty() => Reply::Yes,
                 false => Reply::No,
             };
             let shown = serde_json::to_value(&proposal)?;
@@ -159,7 +150,6 @@ impl Options {
             proposal.id,
             flat(&proposal.why)
         );
-        history::quote(&proposal.evidence);
         if proposal.before.passed + proposal.before.failed > 0 {
             say!(
                 "  before: {}\n  after:  {}",
@@ -175,12 +165,7 @@ impl Options {
             (0, 0) if !self.add.is_empty() => say!(
                 "Nothing was added: the terms are there already, or would lower the eval score."
             ),
-            (0, 0) if report.prompts == 0 => say!("{}", history::NO_PROMPTS),
-            (0, 0) => say!(
-                "Nothing to propose from {} and {}.",
-                count(report.prompts, "prompt"),
-                count(report.cases, "eval case")
-            ),
+            (0, 0) => say!("Nothing to propose from {}.", count(report.cases, "eval case")),
             (0, _) => say!("\nNothing was changed."),
             _ => say!(
                 "\nApplied {}.\n  before: {}\n  after:  {}",
@@ -190,15 +175,7 @@ impl Options {
             ),
         }
         if left > 0 && !self.asks() {
-            let reason = if self.auto {
-                "would not raise the score"
-            } else {
-                "can be applied"
-            };
-            say!(
-                "{} {reason}; to choose: precept improve --apply ID",
-                count(left, "proposal")
-            );
+            say!("{} can be applied; to choose: precept improve --apply ID", count(left, "proposal"));
         }
         if report.cases == 0 {
             say!(

@@ -3,7 +3,6 @@
 mod eval;
 mod fit;
 mod health;
-mod history;
 mod improve;
 mod report;
 mod seed;
@@ -25,7 +24,7 @@ const NO_DECISIONS: &str = "No decisions are in effect. `precept decide TEXT` re
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Show what fired, the tokens sent and saved, and violations by week
+    /// Show what fired, the tokens sent, and violations by week
     Stats(stats::Options),
     /// Write one HTML page on tokens, violations, decisions and audit findings
     Report(report::Options),
@@ -45,7 +44,7 @@ pub enum Command {
     Fit(fit::Options),
     /// Find repeated corrections and unguided topics in this project's conversations
     Suggest(suggest::Options),
-    /// Propose keywords, aliases and rejected options, each tried against the evals
+    /// Propose boosts, keywords and aliases, each tried against the evals
     Improve(improve::Options),
 }
 

@@ -128,25 +128,5 @@ fn tokens(stats: &Stats) {
         .iter()
         .map(|(kind, sent)| format!("{kind} {}", grouped(sent)))
         .collect();
-    let row = |label: &str, figure: String, note: String| vec![label.to_owned(), figure, note];
-    say!("\n{BOLD}Tokens{BOLD:#}");
-    output::table(
-        &[],
-        [
-            row("sent", grouped(tokens.sent), kinds.join(", ")),
-            row(
-                "everything on every turn",
-                grouped(tokens.everything_every_turn),
-                String::new(),
-            ),
-            row(
-                "saved",
-                grouped(tokens.saved),
-                tokens
-                    .percent_saved()
-                    .map(|share| format!("{share}%"))
-                    .unwrap_or_default(),
-            ),
-        ],
-    );
+    say!("\n{BOLD}Tokens sent{BOLD:#}\n  {} {DIM}{}{DIM:#}", grouped(tokens.sent), kinds.join(", "));
 }

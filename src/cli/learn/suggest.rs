@@ -2,19 +2,18 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde::Serialize;
 
-use super::history::{self, NO_PROMPTS};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::agent::history::Transcripts;
 use crate::cli::Outcome;
-use crate::cli::output::{BOLD, DIM, FormatFlag};
-use crate::learn::suggest::{self, Correction, Evidence, Proposal, Topic};
-use crate::remind::Catalog;
+use crate::cli::output::{self, BOLD, DIM, FormatFlag};
+use crate::learn::suggest::{Evidence, Quote, Suggestions};
 use crate::say;
 use crate::store::Store;
 use crate::sys::text::{count, flat};
 
-const MIN_PROMPTS: usize = 2;
-const MAX_CORRECTIONS: usize = 20;
+const NO_PROMPTS: &str = "No history yet: Claude Code has no transcript of a prompt typed in this project. Work in it for a while, then run this again.";
 
 #[derive(Args)]
 pub struct Options {
@@ -22,67 +21,22 @@ pub struct Options {
     format: FormatFlag,
 }
 
-#[derive(Serialize)]
-struct Report {
-    prompts: usize,
-    conversations: usize,
-    older_prompts_left_out: bool,
-    scripted_runs_left_out: usize,
-    corrections: Vec<Adoptable>,
-    topics: Vec<Topic>,
-}
-
-#[derive(Serialize)]
-struct Adoptable {
-    #[serde(flatten)]
-    correction: Correction,
-    /// The line that adopts it, quoted for a POSIX shell.
-    command: Option<String>,
-}
-
 impl Options {
     pub fn run(self, store: &Store) -> Result<Outcome> {
-        let history = history::read(&store.project);
-        let mut corrections = suggest::corrections(store, &history, MIN_PROMPTS);
-        corrections.sort_by_key(|correction| correction.covered_by.is_some());
-        corrections.truncate(MAX_CORRECTIONS);
-        let settled: Vec<&str> = corrections
-            .iter()
-            .flat_map(|own| own.rejected.iter().chain([&own.text]))
-            .map(String::as_str)
-            .collect();
-        let catalog = Catalog::build(store);
-        let report = Report {
-            prompts: history.prompts.len(),
-            conversations: history.conversations,
-            older_prompts_left_out: history.truncated,
-            scripted_runs_left_out: history.scripted_runs,
-            topics: suggest::topics(store, &catalog, &history, &settled.join("\n")),
-            corrections: corrections
-                .into_iter()
-                .map(|correction| Adoptable {
-                    command: command(&correction),
-                    correction,
-                })
-                .collect(),
-        };
-        self.format.print(&report, print)?;
+        let transcripts = Transcripts::of(&store.project);
+        let style = ProgressStyle::with_template("Reading transcripts {bar:30} {percent}%")?;
+        let bar = ProgressBar::new(transcripts.bytes()).with_style(style);
+        let history = transcripts.read(|bytes| bar.inc(bytes));
+        bar.finish_and_clear();
+        for file in &history.unreadable {
+            output::warn(format_args!("cannot read {}", store.project.display(file)));
+        }
+        self.format.print(&Suggestions::of(store, &history), print)?;
         Ok(Outcome::Clean)
     }
 }
 
-fn command(correction: &Correction) -> Option<String> {
-    let (text, options) = (correction.text.as_str(), correction.rejected.join(", "));
-    let words = match &correction.proposal {
-        _ if correction.covered_by.is_some() => return None,
-        Proposal::Decision { .. } if options.is_empty() => vec!["precept", "decide", text],
-        Proposal::Decision { .. } => vec!["precept", "decide", text, "--rejected", &options],
-        Proposal::Rule { tag } => vec!["precept", "rule", "add", tag, text],
-    };
-    shlex::try_join(words).ok()
-}
-
-fn print(report: &Report) {
+fn print(report: &Suggestions) {
     if report.prompts == 0 {
         say!("{NO_PROMPTS}");
     } else {
@@ -109,15 +63,11 @@ fn print(report: &Report) {
         );
     }
     if !report.corrections.is_empty() {
-        say!("\n{BOLD}Corrections that you keep repeating{BOLD:#}");
+        say!("\n{BOLD}What you keep repeating, or asked to have remembered{BOLD:#}");
     }
-    for Adoptable {
-        correction,
-        command,
-    } in &report.corrections
-    {
+    for correction in &report.corrections {
         entry(&correction.text, &correction.evidence);
-        match (command, &correction.covered_by) {
+        match (&correction.command, &correction.covered_by) {
             (Some(command), _) => say!("    Adopt it: {}", flat(command)),
             (None, Some(id)) => say!(
                 "    {} already says so. If it is still needed, give it a check or a rejected option.",
@@ -150,5 +100,8 @@ fn entry(title: &str, evidence: &Evidence) {
         count(evidence.conversations, "conversation")
     );
     say!("\n  {} {DIM}({times}){DIM:#}", flat(title));
-    history::quote(&evidence.quotes);
+    for Quote { date, text } in &evidence.quotes {
+        let date = date.map(|date| format!("{date} ")).unwrap_or_default();
+        say!("    {DIM}{date}{DIM:#}\"{}\"", flat(text));
+    }
 }

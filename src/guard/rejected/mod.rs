@@ -18,7 +18,7 @@ mod typed;
 pub mod uses;
 pub mod weakened;
 
-pub(super) use self::known::is_library;
+pub use self::known::is_library;
 use serde::{Deserialize, Serialize};
 
 use self::exemptions::Exemption;

@@ -1,26 +1,21 @@
-//! Proposing changes to what triggers guidance, each tried against the evals before it is offered.
+//! Proposing changes to what calls guidance up, each tried against the evals before it is offered.
 
 mod change;
-mod evidence;
 mod ideas;
-
-use std::collections::VecDeque;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-pub use self::change::{Action, Change};
-use self::ideas::{Basis, Idea};
+pub use self::change::Change;
+use self::change::{Action, Boosts, Terms};
+use self::ideas::Ideas;
 use super::eval::{Bench, Case, CaseResult, Names, Score};
-use super::suggest::Quote;
-use crate::agent::history::History;
-use crate::ledger::id;
-use crate::remind::words::{self, Word};
 use crate::remind::{Key, Kind};
 use crate::store::Store;
+use crate::store::decision::id;
 
-/// Each round takes out the terms that the evals blame, and tries the rest again.
-const PRUNING_ROUNDS: usize = 3;
+/// How many tenths a boost that breaks a case is taken back by, each round.
+const BOOST_STEP: i32 = 3;
 
 #[derive(Debug, Serialize)]
 pub struct Proposal {
@@ -29,11 +24,8 @@ pub struct Proposal {
     #[serde(flatten)]
     pub change: Change,
     pub why: String,
-    pub evidence: Vec<Quote>,
     pub before: Score,
     pub after: Score,
-    /// It raises the score, and so `--auto` applies it.
-    pub gains: bool,
     #[serde(skip)]
     trial: Trial,
 }
@@ -49,54 +41,42 @@ struct Trial {
 pub struct Improver<'a> {
     cases: &'a [Case],
     current: Trial,
-    ideas: VecDeque<Idea>,
+    ideas: std::vec::IntoIter<(Change, String)>,
+    /// The user gave the terms, so it is enough that the evals do not lose.
+    is_asked: bool,
 }
 
 impl<'a> Improver<'a> {
-    pub fn new(store: &Store, cases: &'a [Case], history: &History) -> Self {
+    pub fn new(store: &Store, cases: &'a [Case]) -> Self {
         let current = Trial::of_copy(store, cases);
-        let ideas = ideas::all(
-            &Bench::new(&current.store),
-            cases,
-            &current.results,
-            history,
-        )
-        .into();
+        let ideas = Ideas::of(store, cases, &current.results);
+        let why = "The cases need some guidance far more often than the rest.";
+        let boosts = ideas.boosts().map(|own| (Change::Boost(own), why.into()));
+        let terms = ideas.additions().into_iter().chain(ideas.removals());
+        let terms = terms.map(|(terms, why)| (Change::Terms(terms), why));
         Self {
+            ideas: Vec::from_iter(boosts.into_iter().chain(terms)).into_iter(),
             cases,
             current,
-            ideas,
+            is_asked: false,
         }
     }
 
     /// Weighs only the given terms, each list for the domain or decision that it names.
-    pub fn of_terms(
-        store: &Store,
-        cases: &'a [Case],
-        lists: &[(String, Vec<String>)],
-    ) -> Result<Self> {
+    pub fn of_terms(store: &Store, cases: &'a [Case], lists: &[(String, Vec<String>)]) -> Result<Self> {
         let names = Names::of(store);
         let idea = |(name, terms): &(String, Vec<String>)| {
-            let decision = || {
-                anyhow::Ok(Key::new(
-                    Kind::Decision,
-                    &id::find(store.decisions(), name)?.id,
-                ))
-            };
+            let decision = || id::find(store.decisions(), name).map(|own| Key::new(Kind::Decision, &own.id));
             let target = names.key(Kind::Domain, name).map_or_else(decision, Ok);
             let target = target.with_context(|| format!("no domain is named \"{name}\""))?;
-            Ok(Idea::new(
-                Action::Add,
-                target,
-                terms.clone(),
-                Basis::Use,
-                "These are the terms given that no eval case speaks against.",
-            ))
+            let why = "These are the terms given that no eval case speaks against.";
+            Ok((Change::Terms(Terms::new(Action::Add, target, terms.clone())), why.into()))
         };
         Ok(Self {
             cases,
-            ideas: lists.iter().map(idea).collect::<Result<_>>()?,
+            ideas: lists.iter().map(idea).collect::<Result<Vec<_>>>()?.into_iter(),
             current: Trial::of_copy(store, cases),
+            is_asked: true,
         })
     }
 
@@ -111,89 +91,65 @@ impl<'a> Improver<'a> {
         Ok(())
     }
 
-    fn weigh(&self, idea: Idea) -> Option<Proposal> {
-        let change = idea.change.without_what_is_done(&self.current.store)?;
-        let (change, trial) = match idea.basis {
-            Basis::Case(place) if !self.current.results[place].missed.contains(&change.target) => {
-                return None;
-            }
-            Basis::Case(_) => {
-                let singles = change.terms.iter().map(|term| Change {
-                    terms: vec![term.clone()],
-                    ..change.clone()
+    fn weigh(&self, mut change: Change, why: String) -> Option<Proposal> {
+        match &mut change {
+            Change::Boost(boosts) => self.temper(boosts),
+            Change::Terms(own) if self.is_asked => {
+                let whole = own.clone();
+                own.terms.retain(|term| {
+                    let single = Terms { terms: vec![term.clone()], ..whole.clone() };
+                    self.trial(&Change::Terms(single)).is_some_and(|own| self.is_harmless(&own))
                 });
-                singles
-                    .map(|single| (self.trial(&single), single))
-                    .find(|(trial, _)| self.gains(trial))
-                    .map(|(trial, single)| (single, trial))?
             }
-            Basis::Store | Basis::Use => self.pruned(change)?,
-        };
-        let gains = self.gains(&trial);
-        let worth_asking = gains || idea.basis == Basis::Use && self.is_harmless(&trial);
-        worth_asking.then(|| Proposal {
+            Change::Terms(_) => {}
+        }
+        let trial = self.trial(&change)?;
+        let (before, after) = (self.score(), Score::of(&trial.results));
+        let gains = after.f1 > before.f1 || after.passed > before.passed;
+        (self.is_harmless(&trial) && (gains || self.is_asked)).then(|| Proposal {
             id: change.id(),
             change,
-            why: idea.why,
-            evidence: idea.evidence,
-            before: self.score(),
-            after: Score::of(&trial.results),
-            gains,
+            why,
+            before,
+            after,
             trial,
         })
     }
 
-    fn trial(&self, change: &Change) -> Trial {
-        Trial::of(change.applied_to(&self.current.store), self.cases)
-    }
-
-    /// `change` without the terms that call its target up where a case does not want it.
-    fn pruned(&self, mut change: Change) -> Option<(Change, Trial)> {
-        for _ in 0..PRUNING_ROUNDS {
-            let trial = self.trial(&change);
-            let is_extra = |result: &CaseResult| result.extra.contains(&change.target);
-            let spoiled = self
-                .paired(&trial)
-                .filter(|(before, after)| is_extra(after) && !is_extra(before));
-            let matches = spoiled
-                .flat_map(|(_, after)| &after.matches)
-                .filter(|found| found.key == change.target);
-            let blamed: Vec<String> = matches
-                .flat_map(|found| &found.causes)
-                .map(|cause| Word::new(&cause.word).stem)
+    /// Takes each boost that breaks a passing case back towards what it was, until none does.
+    fn temper(&self, boosts: &mut Boosts) {
+        let old = |id: &String| {
+            let boost = self.current.store.settings.boost.get(id);
+            boost.map_or(0, |boost| (boost * 10.0).round() as i32)
+        };
+        while let Some(trial) = self.trial(&Change::Boost(boosts.clone())) {
+            let blamed: Vec<&String> = (self.broken(&trial))
+                .flat_map(|result| result.missed.iter().chain(&result.extra))
+                .map(|key| &key.id)
                 .collect();
-            let count = change.terms.len();
-            change.terms.retain(|term| {
-                !words::words(term)
-                    .iter()
-                    .all(|word| blamed.contains(&word.stem))
-            });
-            match change.terms.len() {
-                0 => return None,
-                left if left == count => return Some((change, trial)),
-                _ => {}
+            let before = boosts.clone();
+            for (id, boost) in boosts.iter_mut().filter(|(id, _)| blamed.contains(id)) {
+                *boost += (old(id) - *boost).clamp(-BOOST_STEP, BOOST_STEP);
+            }
+            if *boosts == before {
+                break;
             }
         }
-        None
+        boosts.retain(|id, boost| *boost != old(id));
     }
 
-    fn paired<'t>(
-        &'t self,
-        trial: &'t Trial,
-    ) -> impl Iterator<Item = (&'t CaseResult, &'t CaseResult)> {
-        self.current.results.iter().zip(&trial.results)
+    fn trial(&self, change: &Change) -> Option<Trial> {
+        Some(Trial::of(change.applied_to(&self.current.store)?, self.cases))
+    }
+
+    /// The cases that pass now, and fail in `trial`.
+    fn broken<'t>(&'t self, trial: &'t Trial) -> impl Iterator<Item = &'t CaseResult> {
+        let pairs = self.current.results.iter().zip(&trial.results);
+        pairs.filter_map(|(before, after)| (before.passed && !after.passed).then_some(after))
     }
 
     fn is_harmless(&self, trial: &Trial) -> bool {
-        Score::of(&trial.results).f1 >= self.score().f1
-            && self
-                .paired(trial)
-                .all(|(before, after)| after.passed || !before.passed)
-    }
-
-    fn gains(&self, trial: &Trial) -> bool {
-        let (before, after) = (self.score(), Score::of(&trial.results));
-        self.is_harmless(trial) && (after.f1 > before.f1 || after.passed > before.passed)
+        Score::of(&trial.results).f1 >= self.score().f1 && self.broken(trial).next().is_none()
     }
 }
 
@@ -202,8 +158,8 @@ impl Iterator for Improver<'_> {
 
     fn next(&mut self) -> Option<Proposal> {
         loop {
-            let idea = self.ideas.pop_front()?;
-            if let Some(proposal) = self.weigh(idea) {
+            let (change, why) = self.ideas.next()?;
+            if let Some(proposal) = self.weigh(change, why) {
                 return Some(proposal);
             }
         }
@@ -212,10 +168,8 @@ impl Iterator for Improver<'_> {
 
 impl Trial {
     fn of_copy(store: &Store, cases: &[Case]) -> Self {
-        Self::of(
-            store.with(store.domains().to_vec(), store.decisions().to_vec()),
-            cases,
-        )
+        let copy = store.with(store.domains().to_vec(), store.decisions().to_vec());
+        Self::of(copy, cases)
     }
 
     fn of(store: Store, cases: &[Case]) -> Self {

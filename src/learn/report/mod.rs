@@ -3,6 +3,7 @@
 mod charts;
 mod decisions;
 mod page;
+mod rules;
 
 use serde::Serialize;
 
@@ -10,6 +11,7 @@ pub use self::page::GENERATOR;
 use super::health::Health;
 use super::stats::Stats;
 use crate::audit;
+use crate::guard::sight::{self, Directive};
 use crate::learn::context::Context;
 use crate::state::State;
 use crate::state::usage::Usage;
@@ -23,6 +25,9 @@ pub struct Report<'a> {
     pub date: String,
     pub context: Context,
     pub stats: Stats,
+    pub rules: Vec<rules::RuleRecord>,
+    /// Of the files that the team shares: a report gets passed around.
+    pub directives: Vec<Directive>,
     pub health: Vec<Health>,
     /// Whatever their status.
     pub decisions: &'a [Decision],
@@ -34,6 +39,8 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     pub fn of(store: &'a Store, usage: &Usage) -> Self {
         let audit = audit::run(store, &State::of(&store.project));
+        let mut directives = sight::directives(store);
+        directives.retain(|own| !own.is_personal);
         Self {
             project: store
                 .project
@@ -45,6 +52,8 @@ impl<'a> Report<'a> {
             date: clock::today().to_string(),
             context: Context::of(store),
             stats: Stats::of(usage),
+            rules: rules::records(store, &directives, usage),
+            directives,
             health: Health::of_all(store, usage),
             decisions: store.decisions(),
             findings: audit.findings,

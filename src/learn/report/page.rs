@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Report, charts, decisions};
+use super::{Report, charts, decisions, rules};
 use crate::agent::instructions::Loads;
 use crate::learn::stats::grouped;
 use crate::remind::Occasion;
@@ -30,9 +30,11 @@ impl Report<'_> {
                 }
                 body { main {
                     (self.summary())
-                    section { h2 { "Where the context's tokens go" } (self.tokens()) }
+                    section { h2 { "Rules" } (rules::rules(&self.rules)) }
+                    section { h2 { "Directives in the instruction files" } (rules::directives(&self.directives)) }
                     section { h2 { "Violations by week" } (charts::violations(&self.stats)) }
                     section { h2 { "Decisions" } (decisions::all(self)) }
+                    section { h2 { "Where the context's tokens go" } (self.tokens()) }
                     section { h2 { "Audit findings" } (self.audit()) }
                 } }
             }
@@ -42,24 +44,17 @@ impl Report<'_> {
 
     fn summary(&self) -> Markup {
         let stats = &self.stats;
-        let violations: u64 = stats
-            .violations
-            .iter()
-            .map(|violated| violated.violations)
-            .sum();
+        let violations: u64 = stats.violations.iter().map(|own| own.violations).sum();
+        let overrides: u64 = stats.violations.iter().map(|own| own.overrides).sum();
+        let checked = self.directives.iter().filter(|own| rules::is_checked(own));
         let tiles = [
             (
                 grouped(self.context.tokens_at_start),
                 "tokens of instruction files in every conversation",
             ),
-            (
-                stats
-                    .tokens
-                    .percent_saved()
-                    .map_or("–".into(), |share| format!("{share}%")),
-                "saved against sending everything every turn",
-            ),
+            (format!("{} of {}", checked.count(), self.directives.len()), "directives checked"),
             (grouped(violations), "violations caught"),
+            (grouped(overrides), "of them overridden"),
             (grouped(self.findings.len()), "audit findings"),
         ];
         html! {
@@ -106,13 +101,6 @@ impl Report<'_> {
             .sent_by_kind
             .iter()
             .map(|(kind, tokens)| ((*kind).to_owned(), *tokens));
-        let against = [
-            ("Sent".into(), tokens.sent),
-            (
-                "Everything, every turn".into(),
-                tokens.everything_every_turn,
-            ),
-        ];
         html! {
             @if always.is_empty() && later.is_empty() {
                 p.muted { "No instruction file or guidance yet. " code { "precept init" } " starts a store." }
@@ -121,7 +109,6 @@ impl Report<'_> {
                 (charts::bars("Always in context", always))
                 (charts::bars("Only when needed", later))
                 (charts::bars("Sent by Precept so far", sent.collect()))
-                @if tokens.everything_every_turn > 0 { (charts::bars("Against sending everything", against.into())) }
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Corrections that the user keeps repeating, each as a rule or a decision to adopt.
+//! Corrections that the user keeps repeating or asked to have remembered, each as a rule or a decision to adopt.
 
 use std::cmp::Reverse;
 
@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::Evidence;
+use super::request::Request;
+use super::{Evidence, MAX_CORRECTIONS, check};
 use super::directive::Directive;
 use crate::agent::history::{History, Prompt};
 use crate::remind::{lexicon, words};
@@ -15,6 +16,7 @@ use crate::store::Store;
 /// These keep grouping linear: a sentence is compared with only so many wordings of so many groups.
 const MAX_WORDINGS: usize = 6;
 const MAX_GROUPS_A_STEM: usize = 20;
+const MIN_PROMPTS: usize = 2;
 const MAX_TAG_WORDS: usize = 3;
 
 #[derive(Debug, Clone, Serialize)]
@@ -35,6 +37,10 @@ pub struct Correction {
     pub rejected: Vec<String>,
     /// The rule, domain or decision that already says so.
     pub covered_by: Option<String>,
+    /// The user asked for it to be remembered.
+    pub requested: bool,
+    /// The line that adopts it, quoted for a POSIX shell.
+    pub command: Option<String>,
     #[serde(flatten)]
     pub evidence: Evidence,
 }
@@ -43,6 +49,28 @@ struct Said<'a> {
     prompt: &'a Prompt,
     sentence: &'a str,
     directive: Directive,
+    is_requested: bool,
+}
+
+impl<'a> Said<'a> {
+    fn in_prompt(prompt: &'a Prompt) -> Vec<Self> {
+        let requests: Vec<_> = prompt.text.lines().map(|own| (own, Request::of(own))).collect();
+        let refers = |place: usize| requests.get(place).is_some_and(|own| own.1 == Some(Request::Refers));
+        let said = requests.iter().enumerate().filter_map(|(place, (sentence, request))| {
+            let is_meant = (place.saturating_sub(1)..=place + 2).any(refers);
+            let directive = match request {
+                Some(Request::States(statement)) => Directive::stated(statement),
+                _ => Directive::of(sentence, is_meant),
+            };
+            Some(Self {
+                prompt,
+                sentence,
+                directive: directive?,
+                is_requested: is_meant || request.is_some(),
+            })
+        });
+        said.collect()
+    }
 }
 
 #[derive(Default)]
@@ -51,21 +79,9 @@ struct Group<'a> {
     members: Vec<&'a Said<'a>>,
 }
 
-/// Those made in at least `min_prompts` prompts, the most repeated first.
-pub fn corrections(store: &Store, history: &History, min_prompts: usize) -> Vec<Correction> {
-    let sentences = history
-        .prompts
-        .par_iter()
-        .flat_map_iter(|prompt| prompt.text.lines().map(move |sentence| (prompt, sentence)));
-    let mut said: Vec<Said<'_>> = sentences
-        .filter_map(|(prompt, sentence)| {
-            Some(Said {
-                prompt,
-                sentence,
-                directive: Directive::of(sentence)?,
-            })
-        })
-        .collect();
+/// Those that the store lacks come first, and among them the most repeated.
+pub fn all(store: &Store, history: &History) -> Vec<Correction> {
+    let mut said: Vec<Said<'_>> = history.prompts.par_iter().flat_map_iter(Said::in_prompt).collect();
     // One that names both sides can draw in those that name either, so it goes first.
     said.sort_by_key(|said| {
         (
@@ -75,7 +91,7 @@ pub fn corrections(store: &Store, history: &History, min_prompts: usize) -> Vec<
     });
     let mut corrections: Vec<(Correction, &Directive)> = groups(&said)
         .iter()
-        .filter_map(|group| group.correction(min_prompts))
+        .filter_map(Group::correction)
         .collect();
     corrections.sort_by_key(|(own, _)| Reverse((own.evidence.conversations, own.evidence.prompts)));
     let guidance = if corrections.is_empty() {
@@ -90,7 +106,30 @@ pub fn corrections(store: &Store, history: &History, min_prompts: usize) -> Vec<
             .map(|own| own.id.clone()),
         ..correction
     };
-    corrections.into_iter().map(with_cover).collect()
+    let mut corrections: Vec<Correction> = corrections.into_iter().map(with_cover).collect();
+    corrections.sort_by_key(|own| own.covered_by.is_some());
+    corrections.truncate(MAX_CORRECTIONS);
+    for own in corrections.iter_mut().filter(|own| own.covered_by.is_none()) {
+        own.command = own.adopting(store);
+    }
+    corrections
+}
+
+impl Correction {
+    fn adopting(&self, store: &Store) -> Option<String> {
+        let (text, options) = (self.text.as_str(), self.rejected.join(", "));
+        let flags;
+        let words = match &self.proposal {
+            Proposal::Decision { .. } if options.is_empty() => vec!["precept", "decide", text],
+            Proposal::Decision { .. } => vec!["precept", "decide", text, "--rejected", &options],
+            Proposal::Rule { tag } => {
+                flags = check::flags_for(&store.project, text);
+                let words = ["precept", "rule", "add", tag, text].into_iter();
+                words.chain(flags.iter().map(String::as_str)).collect()
+            }
+        };
+        shlex::try_join(words).ok()
+    }
 }
 
 fn groups<'a>(all: &'a [Said<'a>]) -> Vec<Group<'a>> {
@@ -139,14 +178,15 @@ impl<'a> Group<'a> {
             && !self.wordings.iter().any(opposes)
     }
 
-    fn correction(&self, min_prompts: usize) -> Option<(Correction, &'a Directive)> {
+    fn correction(&self) -> Option<(Correction, &'a Directive)> {
         let mut members = self.members.clone();
         members.sort_by_key(|said| Reverse(said.prompt.date));
         let evidence = Evidence::of(members.iter().map(|said| (said.prompt, said.sentence)));
+        let requested = members.iter().any(|said| said.is_requested);
         let lead = *self
             .wordings
             .first()
-            .filter(|_| evidence.prompts >= min_prompts)?;
+            .filter(|_| requested || evidence.prompts >= MIN_PROMPTS)?;
         let mut seen = FxHashSet::default();
         let options = self.wordings.iter().flat_map(|own| &own.rejected);
         let rejected: Vec<String> = options
@@ -166,6 +206,8 @@ impl<'a> Group<'a> {
                 proposal,
                 rejected,
                 covered_by: None,
+                requested,
+                command: None,
                 evidence,
             },
             lead,

@@ -116,24 +116,27 @@ pub struct Directive {
 }
 
 impl Directive {
-    pub fn of(sentence: &str) -> Option<Self> {
+    /// If the user asked for it to be remembered, it `is_meant` as one and needs no "no, ".
+    pub fn of(sentence: &str, is_meant: bool) -> Option<Self> {
         let sentence = sentence.replace('’', "'");
         let statement = without_openers(&sentence);
         let lower = statement.to_lowercase();
-        let spaced = format!(
-            " {} ",
-            lower.replace([',', '.', '!', '(', ')', ';', ':'], " ")
-        );
-        let has = |phrases: &[&str]| phrases.iter().any(|phrase| spaced.contains(phrase));
+        let has = |phrases: &[&str]| has_any(statement, phrases);
         let opened =
             statement.len() < sentence.len() && !sentence.to_lowercase().starts_with("please");
         let directs = COMMANDS.iter().any(|command| lower.starts_with(command))
             || has(&CUSTOMS)
             || lower.starts_with("use ") && has(&CONTRASTS)
-            || opened && (has(&[" use ", " not ", " instead "]) || lower.starts_with("no "));
+            || (opened || is_meant) && (has(&[" use ", " not ", " instead "]) || lower.starts_with("no "));
         if !directs || has(&PASSING) || sentence.ends_with('?') {
             return None;
         }
+        Self::stated(statement)
+    }
+
+    /// Of a sentence that is known to be one.
+    pub fn stated(statement: &str) -> Option<Self> {
+        let has = |phrases: &[&str]| has_any(statement, phrases);
         let decision = Decision {
             title: statement.to_owned(),
             ..Decision::default()
@@ -194,6 +197,12 @@ impl Directive {
     pub fn is_negative(&self) -> bool {
         !self.rejected.is_empty() && !self.is_choice
     }
+}
+
+fn has_any(statement: &str, phrases: &[&str]) -> bool {
+    let words = statement.to_lowercase().replace([',', '.', '!', '(', ')', ';', ':'], " ");
+    let spaced = format!(" {words} ");
+    phrases.iter().any(|phrase| spaced.contains(phrase))
 }
 
 fn without_openers(mut sentence: &str) -> &str {
@@ -272,7 +281,7 @@ mod tests {
             ("no, no use of eval", "No use of eval"),
         ] {
             assert_eq!(
-                Directive::of(sentence).expect(sentence).statement,
+                Directive::of(sentence, false).expect(sentence).statement,
                 statement
             );
         }
@@ -289,7 +298,7 @@ mod tests {
             "don't do that",
             "the worker never starts",
         ] {
-            assert!(Directive::of(sentence).is_none(), "{sentence}");
+            assert!(Directive::of(sentence, false).is_none(), "{sentence}");
         }
     }
 
@@ -302,7 +311,7 @@ mod tests {
 
         #[test]
         fn a_statement_is_always_the_end_of_its_sentence(sentence in "((no|stop|use|never|we|to|npm|İ|é|\\PC)[ ,:—]{1,2}){0,8}") {
-            if let Some(directive) = Directive::of(&sentence) {
+            if let Some(directive) = Directive::of(&sentence, false) {
                 let rest: String = directive.statement.chars().skip(1).collect();
                 proptest::prop_assert!(sentence.replace('’', "'").ends_with(&rest));
             }
@@ -312,9 +321,9 @@ mod tests {
     #[test]
     fn rewordings_agree_and_opposites_do_not() {
         let agree = |one, other| {
-            Directive::of(one)
+            Directive::of(one, false)
                 .unwrap()
-                .agrees_with(&Directive::of(other).unwrap())
+                .agrees_with(&Directive::of(other, false).unwrap())
         };
         assert!(agree("no, we use pnpm here", "use pnpm, not npm"));
         assert!(agree("stop using npm", "use pnpm instead of npm"));

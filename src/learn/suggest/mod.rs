@@ -1,18 +1,49 @@
 //! Guidance that the history calls for and the store lacks.
 
+mod check;
 mod corrections;
 mod directive;
+mod request;
 mod topics;
 
 use chrono::NaiveDate;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-pub use self::corrections::{Correction, Proposal, corrections};
-pub use self::topics::{Topic, topics};
-use crate::agent::history::Prompt;
+pub use self::corrections::Correction;
+pub use self::topics::Topic;
+use crate::agent::history::{History, Prompt};
+use crate::remind::Catalog;
+use crate::store::Store;
 
 const MAX_EVIDENCE: usize = 3;
+const MAX_CORRECTIONS: usize = 20;
+
+#[derive(Serialize)]
+pub struct Suggestions {
+    pub prompts: usize,
+    pub conversations: usize,
+    pub older_prompts_left_out: bool,
+    pub scripted_runs_left_out: usize,
+    pub corrections: Vec<Correction>,
+    pub topics: Vec<Topic>,
+}
+
+impl Suggestions {
+    pub fn of(store: &Store, history: &History) -> Self {
+        let corrections = corrections::all(store, history);
+        let settled = corrections.iter().flat_map(|own| own.rejected.iter().chain([&own.text]));
+        let settled = Vec::from_iter(settled.map(String::as_str)).join("\n");
+        Self {
+            prompts: history.prompts.len(),
+            conversations: history.conversations,
+            older_prompts_left_out: history.truncated,
+            scripted_runs_left_out: history.scripted_runs,
+            topics: topics::topics(store, &Catalog::build(store), history, &settled),
+            corrections,
+        }
+    }
+}
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Quote {

@@ -54,7 +54,9 @@ pub fn topics(store: &Store, catalog: &Catalog, history: &History, settled: &str
         .collect();
     let mut terms: Vec<(String, Term)> = terms(store, catalog, history).into_iter().collect();
     terms.retain(|(stem, term)| {
-        term.unguided.len() >= MIN_PROMPTS.max(term.guided) && !known.contains(stem)
+        term.unguided.len() >= MIN_PROMPTS.max(term.guided)
+            && !known.contains(stem)
+            && !catalog.texts.knows(&Word::new(&term.text))
     });
     terms.sort_by_cached_key(|(stem, term)| (Reverse(term.unguided.len()), stem.clone()));
     terms.truncate(MAX_CANDIDATES);
@@ -106,6 +108,12 @@ pub fn topics(store: &Store, catalog: &Catalog, history: &History, settled: &str
     topics
 }
 
+/// Without addresses and paths, whose parts recur and are no topics.
+fn prose(text: &str) -> String {
+    let words = text.split_inclusive(char::is_whitespace);
+    words.filter(|word| !word.contains('/') && !word.contains("[redacted]")).collect()
+}
+
 fn is_subject(stem: &str) -> bool {
     lexicon::rarity(stem) >= lexicon::RARE
 }
@@ -122,11 +130,11 @@ fn terms(store: &Store, catalog: &Catalog, history: &History) -> FxHashMap<Strin
                 .flat_map(|found| &found.causes)
                 .any(|cause| cause.word == word.text)
         };
-        let telling = words::content_words(&prompt.text.replace("[redacted]", ""))
+        let telling = words::content_words(&prose(&prompt.text))
             .into_iter()
             .filter(|word| {
                 lexicon::rarity(&word.stem) > lexicon::EVERYDAY
-                    && word.text.len() > 2
+                    && word.text.chars().count() > 2
                     && word.text.contains(char::is_alphabetic)
             });
         telling

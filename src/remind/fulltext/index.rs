@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::remind::guidance::Key;
 use crate::remind::lexicon;
 use crate::remind::term::{self, Term};
-use crate::remind::words::Vocabulary;
+use crate::remind::words::{Vocabulary, Word};
 use crate::state::packed::{PackedList, Table};
 use crate::sys::text;
 
@@ -58,6 +58,11 @@ struct Counts {
 }
 
 impl Texts {
+    /// Whether the word is typical of any item.
+    pub fn knows(&self, word: &Word) -> bool {
+        self.postings.contains(word.term)
+    }
+
     pub fn build(sources: Vec<Source>) -> Self {
         let mut vocabulary = Vocabulary::default();
         let items: Vec<Counts> = sources

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{json_of, write_history};
+use super::json_of;
 use crate::ledger::{decide, shown};
 use crate::support::Sandbox;
 
@@ -52,20 +52,7 @@ fn auto_changes_nothing_without_a_gain_or_at_the_cost_of_a_passing_case() {
         json!([wants("fix the zarble"), wants("zarble again"), quiet]),
     ] {
         let sandbox = project("\"heddle\"", cases);
-        write_history(
-            &sandbox,
-            &[
-                "heddle quonk",
-                "a quonk heddle",
-                "heddle or quonk",
-                "the quonk",
-            ],
-        );
-        let report = json_of(&sandbox, &["improve", "--auto"]);
-        assert_eq!(
-            (&report["applied"], &report["proposals"][0]["terms"]),
-            (&json!([]), &json!(["quonk"]))
-        );
+        assert_eq!(json_of(&sandbox, &["improve", "--auto"])["applied"], json!([]));
         assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
     }
 }
@@ -90,29 +77,48 @@ fn a_keyword_that_only_makes_noise_is_removed() {
 }
 
 #[test]
-fn a_correction_becomes_a_further_rejected_option_when_chosen_by_id() {
-    let sandbox = project("", json!([]));
-    decide(
-        &sandbox,
-        &["Install packages with pnpm", "--rejected", "npm"],
-    );
-    write_history(
-        &sandbox,
-        &["no, use pnpm instead of bun", "use pnpm, not npm"],
-    );
+fn a_proposal_is_applied_by_its_id_or_none_is() {
+    let sandbox = project("", json!([wants("fix the zarble")]));
     let report = json_of(&sandbox, &["improve"]);
-    assert_eq!(
-        report["decisions_without_aliases"],
-        json!(["dec_install_packages_with_pnpm"])
-    );
     let id = report["proposals"][0]["id"].as_str().unwrap();
     assert_eq!(sandbox.run(&["improve", "--apply", id, "nothing"]).code, 2);
-    assert_eq!(shown(&sandbox, "install")["rejected"], json!(["npm"]));
+    assert!(!sandbox.read(MANIFEST).contains("zarble"));
     sandbox.run(&["improve", "--apply", id]).ok();
-    assert_eq!(
-        shown(&sandbox, "install")["rejected"],
-        json!(["npm", "bun"])
-    );
+    assert!(sandbox.read(MANIFEST).contains("zarble"));
+}
+
+/// Cases that need the page on releases far more often than any other.
+fn handbook_with_cases() -> Sandbox {
+    let sandbox = crate::remind::work::handbook();
+    let prompts = ["release it", "bump the version", "publish the release", "tag the release", "a new version and changelog", "release a patch"];
+    let mut cases = Vec::from_iter(prompts.map(|prompt| json!({"prompt": prompt, "expected_domains": ["release"]})));
+    cases.push(json!({"prompt": "yes", "calls": [crate::remind::work::release_call()], "expected_domains": ["release"]}));
+    cases.push(json!({"prompt": "thanks"}));
+    sandbox.write(".precept/evals/all.json", json!(cases).to_string());
+    sandbox
+}
+
+#[test]
+fn a_document_that_the_cases_often_need_is_boosted_and_gets_no_keyword() {
+    let sandbox = handbook_with_cases();
+    let unseen = || sandbox.prompt("publish a version as the next release").to_model;
+    assert_eq!(unseen(), "");
+    let report = json_of(&sandbox, &["improve", "--auto"]);
+    assert_eq!(report["applied"][0]["action"], "boost");
+    assert!(report["after"]["f1"].as_f64() > report["before"]["f1"].as_f64());
+    assert!(unseen().contains("Project rules (release)"));
+    assert!(!sandbox.read(MANIFEST).contains("keywords"));
+    assert_eq!(json_of(&sandbox, &["improve"])["proposals"], json!([]));
+}
+
+#[test]
+fn weights_are_fitted_to_some_projects_and_judged_on_another() {
+    let projects = [handbook_with_cases(), handbook_with_cases()];
+    let [one, other] = [0, 1].map(|place| projects[place].root.to_str().unwrap());
+    let fit = json_of(&projects[0], &["eval:fit", one, other]);
+    assert_eq!(fit["total"]["hits"].as_u64().unwrap() + fit["total"]["missed"].as_u64().unwrap(), 14);
+    assert!(fit["total"]["f1"].as_f64().unwrap() > 0.6, "{fit}");
+    assert!(fit["model"]["weights"][0].as_f64().unwrap() > 1.0);
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod commands;
 mod context;
 mod matching;
 mod stores;
-mod work;
+pub mod work;
 
 use serde_json::{Value, json};
 
