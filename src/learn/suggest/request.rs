@@ -15,7 +15,7 @@ const PLACES: [&str; 8] = [
 ];
 const VERBS: &str = "add put write note save record update document store keep make";
 /// What follows these is meant to last.
-const LEADS: [&str; 11] = [
+const LEADS: [&str; 9] = [
     "remember",
     "memorize",
     "memorise",
@@ -23,8 +23,6 @@ const LEADS: [&str; 11] = [
     "make a note",
     "from now on",
     "going forward",
-    "in the future",
-    "in future",
     "for future reference",
     "new rule",
 ];
@@ -55,18 +53,20 @@ impl<'a> Request<'a> {
         });
         let Some(end) = lead.map(|lead| start + lead.len()).or_else(|| place_end(&lower)) else {
             let is_lasting = lower.trim_end_matches(['.', '!']).ends_with("from now on");
-            return is_lasting.then_some(Self::States(&sentence[start..]));
+            let is_for_later = ["in future", "in the future"].iter().any(|own| asked.starts_with(own));
+            let states = is_lasting.then_some(Self::States(&sentence[start..]));
+            return states.or(is_for_later.then_some(Self::Refers));
         };
         let rest = &lower[end..];
         let opening = rest.find(": ").map(|at| at + 2).or_else(|| {
-            let links = [" that ", " to say ", " saying ", " to ", " - ", ", ", " \""];
-            let link = links.iter().find(|link| rest.starts_with(**link));
-            link.map(|link| link.len()).or(lead.map(|_| 0))
+            let links = [" that ", " to say ", " saying ", " - ", " \""].into_iter();
+            let mut links = links.chain(lead.map(|_| [" to ", ", ", " "]).into_iter().flatten());
+            links.find(|link| rest.starts_with(link)).map(str::len)
         });
         let stated = opening.map(|opening| sentence[end + opening..].trim_matches([' ', '"', '?']));
         let is_pointer = |text: &&str| {
             let first = text.split([' ', '.', '!']).next().unwrap_or_default();
-            !text.contains(' ') || listed("this that it for and so", first)
+            !text.contains(' ') || listed("this that it these of for and so when what how", first)
         };
         Some(stated.filter(|text| !is_pointer(text)).map_or(Self::Refers, Self::States))
     }

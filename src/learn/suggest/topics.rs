@@ -12,6 +12,8 @@ use crate::agent::history::{History, Prompt};
 use crate::remind::words::{self, Word};
 use crate::remind::{self, Catalog, lexicon};
 use crate::store::Store;
+use crate::guard::is_library;
+use crate::sys::words::listed;
 
 const MIN_PROMPTS: usize = 3;
 /// Guidance that only just matched may be about something else in the prompt.
@@ -72,6 +74,10 @@ pub fn topics(store: &Store, catalog: &Catalog, history: &History, settled: &str
             .unguided
             .iter()
             .map(|place| &history.prompts[*place as usize]);
+        let as_thing = prompts.clone().filter(|prompt| is_thing_in(&prompt.text, &term.text));
+        if as_thing.count() * 4 < term.unguided.len() && !is_library(&term.text) {
+            continue;
+        }
         if fresh < MIN_PROMPTS || fresh * 2 < term.unguided.len() || topics.len() == MAX_TOPICS {
             continue;
         }
@@ -112,6 +118,13 @@ pub fn topics(store: &Store, catalog: &Catalog, history: &History, settled: &str
 fn prose(text: &str) -> String {
     let words = text.split_inclusive(char::is_whitespace);
     words.filter(|word| !word.contains('/') && !word.contains("[redacted]")).collect()
+}
+
+/// "Essentially" and "proceed" recur too, but never after an article.
+fn is_thing_in(text: &str, word: &str) -> bool {
+    let text = text.to_lowercase();
+    let mut before = text.match_indices(word).filter_map(|(at, _)| text[..at].split_whitespace().next_back());
+    before.any(|before| listed("a an the our my for with in on", before))
 }
 
 fn is_subject(stem: &str) -> bool {

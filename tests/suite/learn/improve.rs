@@ -101,7 +101,7 @@ fn handbook_with_cases() -> Sandbox {
 #[test]
 fn a_document_that_the_cases_often_need_is_boosted_and_gets_no_keyword() {
     let sandbox = handbook_with_cases();
-    let unseen = || sandbox.prompt("publish a version as the next release").to_model;
+    let unseen = || sandbox.prompt("time for the next release").to_model;
     assert_eq!(unseen(), "");
     let report = json_of(&sandbox, &["improve", "--auto"]);
     assert_eq!(report["applied"][0]["action"], "boost");

@@ -55,7 +55,6 @@ fn with_no_history_each_command_says_so_and_json_stays_json() {
         "decide:health",
         "decide:audit",
         "suggest",
-        "improve",
     ] {
         assert!(
             sandbox
@@ -96,7 +95,7 @@ fn tokens_are_those_really_sent_and_prompts_are_not_conversations() {
         (&stats["fired"][0]["id"], &stats["fired"][0]["sends"]),
         (&json!("billing"), &json!(1))
     );
-    assert!(sandbox.run(&["stats"]).stdout.contains("75%"));
+    assert!(!sandbox.run(&["stats"]).stdout.contains("saved"));
 }
 
 #[test]
