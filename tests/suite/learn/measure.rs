@@ -164,9 +164,10 @@ fn only_calls_that_bear_on_a_decision_count_towards_its_hold_rate() {
         (&json!(80), &json!(["drift"]))
     );
 
-    ["a.ts", "b.ts", "b.ts"]
-        .iter()
-        .for_each(|file| import(&sandbox, file, "redux"));
+    import(&sandbox, "a.ts", "redux");
+    // An override lasts until the turn ends.
+    sandbox.prompt("go on");
+    (0..2).for_each(|_| import(&sandbox, "b.ts", "redux"));
     assert_eq!(
         (&health()["overrides"], &health()["flags"]),
         (&json!(2), &json!(["weak", "overridden"]))
