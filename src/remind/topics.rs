@@ -72,7 +72,10 @@ pub fn of_step(store: &Store, catalog: &Catalog, step: &Step, work: &mut Work) -
     }
     if !work.is_off {
         merge(&mut matches, catalog.by_keywords(&step.request));
-        merge(&mut matches, catalog.by_text(step, work, &store.settings.boost));
+        merge(
+            &mut matches,
+            catalog.by_text(step, work, &store.settings.boost),
+        );
     }
     if matches.is_empty() {
         return matches;
@@ -114,7 +117,10 @@ impl Catalog {
         let mut matches = self.by_keywords(text);
         let mut step = Step::default();
         step.prompt.push_str(text);
-        merge(&mut matches, self.by_text(&step, &mut Work::default(), &BTreeMap::new()));
+        merge(
+            &mut matches,
+            self.by_text(&step, &mut Work::default(), &BTreeMap::new()),
+        );
         matches.sort_by_key(|found| Reverse(found.strength));
         matches
     }
@@ -150,10 +156,15 @@ impl Catalog {
             return Vec::new();
         }
         let features = work.features(&self.texts);
+        // A boost stands in for the evidence that a short prompt lacks, and that calls bring.
+        let share = if step.prompt.is_empty() { 0.5 } else { 1.0 };
         let boost = |item: usize| boosts.get(&self.texts.keys.get(item)?.id).copied();
         let strengths = features.iter().enumerate().map(|(item, own)| {
             let boost = if boosts.is_empty() { None } else { boost(item) };
-            (item, logistic(Model::SHIPPED.log_odds(own) + boost.unwrap_or(0.0)))
+            (
+                item,
+                logistic(Model::SHIPPED.log_odds(own) + share * boost.unwrap_or(0.0)),
+            )
         });
         let mut strong: Vec<(usize, f32)> = strengths.collect();
         strong.retain(|(_, strength)| *strength >= MIN_STRENGTH);

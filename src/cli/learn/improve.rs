@@ -165,7 +165,10 @@ impl Options {
             (0, 0) if !self.add.is_empty() => say!(
                 "Nothing was added: the terms are there already, or would lower the eval score."
             ),
-            (0, 0) => say!("Nothing to propose from {}.", count(report.cases, "eval case")),
+            (0, 0) => say!(
+                "Nothing to propose from {}.",
+                count(report.cases, "eval case")
+            ),
             (0, _) => say!("\nNothing was changed."),
             _ => say!(
                 "\nApplied {}.\n  before: {}\n  after:  {}",
@@ -175,7 +178,10 @@ impl Options {
             ),
         }
         if left > 0 && !self.asks() {
-            say!("{} can be applied; to choose: precept improve --apply ID", count(left, "proposal"));
+            say!(
+                "{} can be applied; to choose: precept improve --apply ID",
+                count(left, "proposal")
+            );
         }
         if report.cases == 0 {
             say!(

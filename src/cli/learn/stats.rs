@@ -128,5 +128,9 @@ fn tokens(stats: &Stats) {
         .iter()
         .map(|(kind, sent)| format!("{kind} {}", grouped(sent)))
         .collect();
-    say!("\n{BOLD}Tokens sent{BOLD:#}\n  {} {DIM}{}{DIM:#}", grouped(tokens.sent), kinds.join(", "));
+    say!(
+        "\n{BOLD}Tokens sent{BOLD:#}\n  {} {DIM}{}{DIM:#}",
+        grouped(tokens.sent),
+        kinds.join(", ")
+    );
 }

@@ -31,7 +31,8 @@ impl Options {
         for file in &history.unreadable {
             output::warn(format_args!("cannot read {}", store.project.display(file)));
         }
-        self.format.print(&Suggestions::of(store, &history), print)?;
+        self.format
+            .print(&Suggestions::of(store, &history), print)?;
         Ok(Outcome::Clean)
     }
 }

@@ -46,9 +46,21 @@ impl Change {
 
     pub fn describe(&self) -> String {
         match self {
-            Self::Terms(Terms { action, target, terms }) => {
-                let verb = if *action == Action::Add { "Add to" } else { "Remove from" };
-                let list = if target.kind == Kind::Domain { "keywords" } else { "aliases" };
+            Self::Terms(Terms {
+                action,
+                target,
+                terms,
+            }) => {
+                let verb = if *action == Action::Add {
+                    "Add to"
+                } else {
+                    "Remove from"
+                };
+                let list = if target.kind == Kind::Domain {
+                    "keywords"
+                } else {
+                    "aliases"
+                };
                 format!("{verb} the {list} of {}: {}", target.id, terms.join(", "))
             }
             Self::Boost(boosts) => {
@@ -57,7 +69,10 @@ impl Change {
                 let shown = largest.iter().take(MAX_BOOSTS_SHOWN);
                 let shown = Vec::from_iter(shown.map(|(id, boost)| format!("{id} {boost:+}")));
                 let count = sys::text::count(boosts.len(), "item");
-                format!("Set the boost of {count}, the largest being {}", shown.join(", "))
+                format!(
+                    "Set the boost of {count}, the largest being {}",
+                    shown.join(", ")
+                )
             }
         }
     }
@@ -68,11 +83,15 @@ impl Change {
         let mut settings = store.settings.clone();
         let has_changed = match self {
             Self::Terms(own) if own.target.kind == Kind::Domain => {
-                let domain = domains.iter_mut().find(|domain| domain.name == own.target.id)?;
+                let domain = domains
+                    .iter_mut()
+                    .find(|domain| domain.name == own.target.id)?;
                 own.edit(&mut domain.trigger.keywords)
             }
             Self::Terms(own) => {
-                let decision = decisions.iter_mut().find(|decision| decision.id == own.target.id)?;
+                let decision = decisions
+                    .iter_mut()
+                    .find(|decision| decision.id == own.target.id)?;
                 own.edit(&mut decision.aliases)
             }
             Self::Boost(boosts) => {
@@ -90,11 +109,16 @@ impl Change {
     pub fn save(&self, store: &Store) -> Result<()> {
         match self {
             Self::Terms(own) if own.target.kind == Kind::Domain => {
-                let domain = store.domains().iter().find(|domain| domain.name == own.target.id);
+                let domain = store
+                    .domains()
+                    .iter()
+                    .find(|domain| domain.name == own.target.id);
                 own.save_keywords(domain.context("the domain is gone")?)
             }
             Self::Terms(own) => Ledger::open(&store.project)?
-                .change(&own.target.id, |decision| _ = own.edit(&mut decision.aliases))
+                .change(&own.target.id, |decision| {
+                    _ = own.edit(&mut decision.aliases)
+                })
                 .map(drop),
             Self::Boost(boosts) => {
                 let file = store.project.writable_layer().path(MANIFEST)?;
@@ -110,7 +134,11 @@ impl Change {
 
 impl Terms {
     pub fn new(action: Action, target: Key, terms: Vec<String>) -> Self {
-        Self { action, target, terms }
+        Self {
+            action,
+            target,
+            terms,
+        }
     }
 
     fn save_keywords(&self, domain: &Domain) -> Result<()> {
@@ -149,7 +177,9 @@ impl Terms {
 }
 
 fn numbers(boosts: &Boosts) -> impl Iterator<Item = (&String, f64)> {
-    boosts.iter().map(|(id, tenths)| (id, f64::from(*tenths) / 10.0))
+    boosts
+        .iter()
+        .map(|(id, tenths)| (id, f64::from(*tenths) / 10.0))
 }
 
 fn boost_as_json<S: Serializer>(boosts: &Boosts, serializer: S) -> Result<S::Ok, S::Error> {

@@ -15,7 +15,9 @@ const MAX_IDEAS: usize = 40;
 const MIN_EXPECTED: usize = 6;
 /// What a case that merely accepts an item counts for, beside one that expects it.
 const ACCEPTED_SHARE: f32 = 0.25;
-const BOOST_SCALE: f32 = 1.5;
+const BOOST_SCALE: f32 = 2.5;
+/// Beyond this an item would be sent with hardly any evidence, or never.
+const MAX_BOOST: f32 = 3.0;
 /// In a longer prompt, a word needs a second case or a hint from the matcher.
 const MAX_TERSE_WORDS: usize = 3;
 
@@ -43,13 +45,19 @@ impl<'a> Ideas<'a> {
             let words = words::content_words(&case.prompt).into_iter();
             let label = Label {
                 words: words.map(|word| bench.catalog.respelled(word)).collect(),
-                wanted: bench.names.keys(&case.expected_domains, &case.expected_decisions),
+                wanted: bench
+                    .names
+                    .keys(&case.expected_domains, &case.expected_decisions),
                 accepted: bench.names.keys(&case.acceptable, &case.acceptable),
             };
             Some((place, label))
         });
         let labels = labels.collect();
-        Self { bench, results, labels }
+        Self {
+            bench,
+            results,
+            labels,
+        }
     }
 
     /// For each item, the log of how much more often than the average item the cases need it.
@@ -60,14 +68,30 @@ impl<'a> Ideas<'a> {
         }
         let need = |key: Key| {
             let wanted = labels().filter(|label| label.wanted.contains(&key)).count();
-            let accepted = labels().filter(|label| label.accepted.contains(&key)).count();
-            (key.id, 1.0 + wanted as f32 + ACCEPTED_SHARE * accepted as f32)
+            let accepted = labels()
+                .filter(|label| label.accepted.contains(&key))
+                .count();
+            (
+                key.id,
+                1.0 + wanted as f32 + ACCEPTED_SHARE * accepted as f32,
+            )
         };
         let keys = self.bench.catalog.texts.keys.iter();
-        let needs: Vec<(String, f32)> = keys.filter(|key| key.kind != Kind::Archive).map(need).collect();
+        let needs: Vec<(String, f32)> = keys
+            .filter(|key| key.kind != Kind::Archive)
+            .map(need)
+            .collect();
         let mean = needs.iter().map(|own| own.1).sum::<f32>() / needs.len() as f32;
-        let tenths = |need: f32| (10.0 * BOOST_SCALE * (need / mean).ln()).round() as i32;
-        Some(needs.into_iter().map(|(id, need)| (id, tenths(need))).collect())
+        let tenths = |need: f32| {
+            let boost = (BOOST_SCALE * (need / mean).ln()).clamp(-MAX_BOOST, MAX_BOOST);
+            (10.0 * boost).round() as i32
+        };
+        Some(
+            needs
+                .into_iter()
+                .map(|(id, need)| (id, tenths(need)))
+                .collect(),
+        )
     }
 
     /// For each miss, the word of its prompt that is likeliest to be about what was missed.
@@ -85,14 +109,20 @@ impl<'a> Ideas<'a> {
             let fits = subjects.iter().filter_map(|word| {
                 let (wanted, unwanted) = self.votes(word, key);
                 let mut leanings = self.bench.catalog.rank(&word.text).into_iter();
-                let hint = leanings.find(|own| own.key == *key).map_or(0, |own| own.strength);
+                let hint = leanings
+                    .find(|own| own.key == *key)
+                    .map_or(0, |own| own.strength);
                 let is_rare = lexicon::rarity(&word.stem) == lexicon::RARE;
-                let is_sure = wanted > 1 || hint > 0 || is_rare && subjects.len() <= MAX_TERSE_WORDS;
+                let is_sure =
+                    wanted > 1 || hint > 0 || is_rare && subjects.len() <= MAX_TERSE_WORDS;
                 (unwanted == 0 && is_sure).then_some(((wanted, hint, is_rare), word))
             });
             let (_, word) = fits.rev().max_by_key(|(fit, _)| *fit)?;
             let why = format!("The case \"{}\" expects it.", clip(&result.name, 80));
-            Some((Terms::new(Action::Add, key.clone(), vec![word.text.clone()]), why))
+            Some((
+                Terms::new(Action::Add, key.clone(), vec![word.text.clone()]),
+                why,
+            ))
         });
         ideas.take(MAX_IDEAS).collect()
     }
@@ -101,14 +131,21 @@ impl<'a> Ideas<'a> {
     pub fn removals(&self) -> Vec<(Terms, String)> {
         let mut wrong: BTreeMap<(&Key, &String), Vec<&str>> = BTreeMap::new();
         for result in self.results {
-            for found in result.matches.iter().filter(|own| result.extra.contains(&own.key)) {
+            for found in result
+                .matches
+                .iter()
+                .filter(|own| result.extra.contains(&own.key))
+            {
                 let Some(cause) = found.causes.first().map(|cause| Word::new(&cause.word)) else {
                     continue;
                 };
                 let mut triggers = self.triggers(&found.key).into_iter().flatten();
                 let trigger = triggers.find(|own| Word::new(own).stem == cause.stem);
                 if let Some(trigger) = trigger.filter(|_| self.votes(&cause, &found.key).0 == 0) {
-                    wrong.entry((&found.key, trigger)).or_default().push(&result.name);
+                    wrong
+                        .entry((&found.key, trigger))
+                        .or_default()
+                        .push(&result.name);
                 }
             }
         }
@@ -119,7 +156,10 @@ impl<'a> Ideas<'a> {
                 count(cases.len(), "case"),
                 clip(cases[0], 80)
             );
-            (Terms::new(Action::Remove, key.clone(), vec![trigger.clone()]), why)
+            (
+                Terms::new(Action::Remove, key.clone(), vec![trigger.clone()]),
+                why,
+            )
         });
         ideas.take(MAX_IDEAS).collect()
     }
@@ -129,7 +169,8 @@ impl<'a> Ideas<'a> {
         let labels = self.labels.iter().map(|(_, label)| label);
         let labels = labels.filter(|label| label.words.iter().any(|own| own.stem == word.stem));
         let counted = labels.filter(|label| !label.accepted.contains(key));
-        let (wanted, unwanted): (Vec<_>, Vec<_>) = counted.partition(|own| own.wanted.contains(key));
+        let (wanted, unwanted): (Vec<_>, Vec<_>) =
+            counted.partition(|own| own.wanted.contains(key));
         (wanted.len(), unwanted.len())
     }
 

@@ -63,18 +63,30 @@ impl<'a> Improver<'a> {
     }
 
     /// Weighs only the given terms, each list for the domain or decision that it names.
-    pub fn of_terms(store: &Store, cases: &'a [Case], lists: &[(String, Vec<String>)]) -> Result<Self> {
+    pub fn of_terms(
+        store: &Store,
+        cases: &'a [Case],
+        lists: &[(String, Vec<String>)],
+    ) -> Result<Self> {
         let names = Names::of(store);
         let idea = |(name, terms): &(String, Vec<String>)| {
-            let decision = || id::find(store.decisions(), name).map(|own| Key::new(Kind::Decision, &own.id));
+            let decision =
+                || id::find(store.decisions(), name).map(|own| Key::new(Kind::Decision, &own.id));
             let target = names.key(Kind::Domain, name).map_or_else(decision, Ok);
             let target = target.with_context(|| format!("no domain is named \"{name}\""))?;
             let why = "These are the terms given that no eval case speaks against.";
-            Ok((Change::Terms(Terms::new(Action::Add, target, terms.clone())), why.into()))
+            Ok((
+                Change::Terms(Terms::new(Action::Add, target, terms.clone())),
+                why.into(),
+            ))
         };
         Ok(Self {
             cases,
-            ideas: lists.iter().map(idea).collect::<Result<Vec<_>>>()?.into_iter(),
+            ideas: lists
+                .iter()
+                .map(idea)
+                .collect::<Result<Vec<_>>>()?
+                .into_iter(),
             current: Trial::of_copy(store, cases),
             is_asked: true,
         })
@@ -97,8 +109,12 @@ impl<'a> Improver<'a> {
             Change::Terms(own) if self.is_asked => {
                 let whole = own.clone();
                 own.terms.retain(|term| {
-                    let single = Terms { terms: vec![term.clone()], ..whole.clone() };
-                    self.trial(&Change::Terms(single)).is_some_and(|own| self.is_harmless(&own))
+                    let single = Terms {
+                        terms: vec![term.clone()],
+                        ..whole.clone()
+                    };
+                    self.trial(&Change::Terms(single))
+                        .is_some_and(|own| self.is_harmless(&own))
                 });
             }
             Change::Terms(_) => {}
@@ -139,7 +155,10 @@ impl<'a> Improver<'a> {
     }
 
     fn trial(&self, change: &Change) -> Option<Trial> {
-        Some(Trial::of(change.applied_to(&self.current.store)?, self.cases))
+        Some(Trial::of(
+            change.applied_to(&self.current.store)?,
+            self.cases,
+        ))
     }
 
     /// The cases that pass now, and fail in `trial`.

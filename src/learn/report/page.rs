@@ -52,7 +52,10 @@ impl Report<'_> {
                 grouped(self.context.tokens_at_start),
                 "tokens of instruction files in every conversation",
             ),
-            (format!("{} of {}", checked.count(), self.directives.len()), "directives checked"),
+            (
+                format!("{} of {}", checked.count(), self.directives.len()),
+                "directives checked",
+            ),
             (grouped(violations), "violations caught"),
             (grouped(overrides), "of them overridden"),
             (grouped(self.findings.len()), "audit findings"),

@@ -29,7 +29,8 @@ pub fn records(store: &Store, directives: &[Directive], usage: &Usage) -> Vec<Ru
     let known = store.rules().iter().chain(on_sight);
     let known = known.map(|rule: &Rule| (rule.label(), rule.text.clone(), sight::summary(rule)));
     let logged = usage.tallies.iter();
-    let logged = logged.filter(|((subject, _), tally)| *subject == Subject::Rule && tally.violations > 0);
+    let logged =
+        logged.filter(|((subject, _), tally)| *subject == Subject::Rule && tally.violations > 0);
     let logged = logged.map(|((_, id), _)| (id.clone(), String::new(), String::new()));
     let mut records: Vec<RuleRecord> = Vec::new();
     for (id, text, checks) in known.chain(logged) {

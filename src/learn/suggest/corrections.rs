@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::directive::Directive;
 use super::request::Request;
 use super::{Evidence, MAX_CORRECTIONS, check};
-use super::directive::Directive;
 use crate::agent::history::{History, Prompt};
 use crate::remind::{lexicon, words};
 use crate::store::Store;
@@ -54,21 +54,32 @@ struct Said<'a> {
 
 impl<'a> Said<'a> {
     fn in_prompt(prompt: &'a Prompt) -> Vec<Self> {
-        let requests: Vec<_> = prompt.text.lines().map(|own| (own, Request::of(own))).collect();
-        let refers = |place: usize| requests.get(place).is_some_and(|own| own.1 == Some(Request::Refers));
-        let said = requests.iter().enumerate().filter_map(|(place, (sentence, request))| {
-            let is_meant = (place.saturating_sub(1)..=place + 2).any(refers);
-            let directive = match request {
-                Some(Request::States(statement)) => Directive::stated(statement),
-                _ => Directive::of(sentence, is_meant),
-            };
-            Some(Self {
-                prompt,
-                sentence,
-                directive: directive?,
-                is_requested: is_meant || request.is_some(),
-            })
-        });
+        let requests: Vec<_> = prompt
+            .text
+            .lines()
+            .map(|own| (own, Request::of(own)))
+            .collect();
+        let refers = |place: usize| {
+            requests
+                .get(place)
+                .is_some_and(|own| own.1 == Some(Request::Refers))
+        };
+        let said = requests
+            .iter()
+            .enumerate()
+            .filter_map(|(place, (sentence, request))| {
+                let is_meant = (place.saturating_sub(1)..=place + 2).any(refers);
+                let directive = match request {
+                    Some(Request::States(statement)) => Directive::stated(statement),
+                    _ => Directive::of(sentence, is_meant),
+                };
+                Some(Self {
+                    prompt,
+                    sentence,
+                    directive: directive?,
+                    is_requested: is_meant || request.is_some(),
+                })
+            });
         said.collect()
     }
 }
@@ -81,7 +92,11 @@ struct Group<'a> {
 
 /// Those that the store lacks come first, and among them the most repeated.
 pub fn all(store: &Store, history: &History) -> Vec<Correction> {
-    let mut said: Vec<Said<'_>> = history.prompts.par_iter().flat_map_iter(Said::in_prompt).collect();
+    let mut said: Vec<Said<'_>> = history
+        .prompts
+        .par_iter()
+        .flat_map_iter(Said::in_prompt)
+        .collect();
     // One that names both sides can draw in those that name either, so it goes first.
     said.sort_by_key(|said| {
         (
@@ -89,10 +104,8 @@ pub fn all(store: &Store, history: &History) -> Vec<Correction> {
             said.directive.sides.len(),
         )
     });
-    let mut corrections: Vec<(Correction, &Directive)> = groups(&said)
-        .iter()
-        .filter_map(Group::correction)
-        .collect();
+    let mut corrections: Vec<(Correction, &Directive)> =
+        groups(&said).iter().filter_map(Group::correction).collect();
     corrections.sort_by_key(|(own, _)| Reverse((own.evidence.conversations, own.evidence.prompts)));
     let guidance = if corrections.is_empty() {
         Vec::new()
@@ -109,7 +122,10 @@ pub fn all(store: &Store, history: &History) -> Vec<Correction> {
     let mut corrections: Vec<Correction> = corrections.into_iter().map(with_cover).collect();
     corrections.sort_by_key(|own| own.covered_by.is_some());
     corrections.truncate(MAX_CORRECTIONS);
-    for own in corrections.iter_mut().filter(|own| own.covered_by.is_none()) {
+    for own in corrections
+        .iter_mut()
+        .filter(|own| own.covered_by.is_none())
+    {
         own.command = own.adopting(store);
     }
     corrections

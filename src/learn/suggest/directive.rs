@@ -127,7 +127,8 @@ impl Directive {
         let directs = COMMANDS.iter().any(|command| lower.starts_with(command))
             || has(&CUSTOMS)
             || lower.starts_with("use ") && has(&CONTRASTS)
-            || (opened || is_meant) && (has(&[" use ", " not ", " instead "]) || lower.starts_with("no "));
+            || (opened || is_meant)
+                && (has(&[" use ", " not ", " instead "]) || lower.starts_with("no "));
         if !directs || has(&PASSING) || sentence.ends_with('?') {
             return None;
         }
@@ -200,7 +201,9 @@ impl Directive {
 }
 
 fn has_any(statement: &str, phrases: &[&str]) -> bool {
-    let words = statement.to_lowercase().replace([',', '.', '!', '(', ')', ';', ':'], " ");
+    let words = statement
+        .to_lowercase()
+        .replace([',', '.', '!', '(', ')', ';', ':'], " ");
     let spaced = format!(" {words} ");
     phrases.iter().any(|phrase| spaced.contains(phrase))
 }

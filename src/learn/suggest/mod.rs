@@ -32,7 +32,9 @@ pub struct Suggestions {
 impl Suggestions {
     pub fn of(store: &Store, history: &History) -> Self {
         let corrections = corrections::all(store, history);
-        let settled = corrections.iter().flat_map(|own| own.rejected.iter().chain([&own.text]));
+        let settled = corrections
+            .iter()
+            .flat_map(|own| own.rejected.iter().chain([&own.text]));
         let settled = Vec::from_iter(settled.map(String::as_str)).join("\n");
         Self {
             prompts: history.prompts.len(),

@@ -41,7 +41,8 @@ impl<'a> Request<'a> {
     pub fn of(sentence: &'a str) -> Option<Self> {
         let lower = sentence.to_ascii_lowercase();
         let words = lower.split_inclusive(' ');
-        let courtesies = words.take_while(|word| listed(COURTESIES, word.trim_end_matches([' ', ','])));
+        let courtesies =
+            words.take_while(|word| listed(COURTESIES, word.trim_end_matches([' ', ','])));
         let start: usize = courtesies.map(str::len).sum();
         let asked = &lower[start..];
         if sentence.ends_with('?') && !has_word(&lower[..start], "you") {
@@ -51,9 +52,14 @@ impl<'a> Request<'a> {
             let rest = asked.strip_prefix(**lead);
             rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         });
-        let Some(end) = lead.map(|lead| start + lead.len()).or_else(|| place_end(&lower)) else {
+        let Some(end) = lead
+            .map(|lead| start + lead.len())
+            .or_else(|| place_end(&lower))
+        else {
             let is_lasting = lower.trim_end_matches(['.', '!']).ends_with("from now on");
-            let is_for_later = ["in future", "in the future"].iter().any(|own| asked.starts_with(own));
+            let is_for_later = ["in future", "in the future"]
+                .iter()
+                .any(|own| asked.starts_with(own));
             let states = is_lasting.then_some(Self::States(&sentence[start..]));
             return states.or(is_for_later.then_some(Self::Refers));
         };
@@ -68,7 +74,11 @@ impl<'a> Request<'a> {
             let first = text.split([' ', '.', '!']).next().unwrap_or_default();
             !text.contains(' ') || listed("this that it these of for and so when what how", first)
         };
-        Some(stated.filter(|text| !is_pointer(text)).map_or(Self::Refers, Self::States))
+        Some(
+            stated
+                .filter(|text| !is_pointer(text))
+                .map_or(Self::Refers, Self::States),
+        )
     }
 }
 
@@ -77,11 +87,15 @@ fn place_end(lower: &str) -> Option<usize> {
     PLACES.iter().find_map(|place| {
         let (before, after) = lower.split_once(place)?;
         let words: Vec<&str> = before.split([' ', ',']).collect();
-        let next = after.strip_prefix(' ').and_then(|after| after.split(' ').next());
+        let next = after
+            .strip_prefix(' ')
+            .and_then(|after| after.split(' ').next());
         let is_whole = place.ends_with(".md")
             || !after.starts_with(char::is_alphanumeric)
                 && next.is_none_or(|next| listed("that and - saying please", next))
-                && words.iter().any(|word| listed("to into your", word) || *place == "a rule");
+                && words
+                    .iter()
+                    .any(|word| listed("to into your", word) || *place == "a rule");
         let is_asked = words.iter().any(|word| listed(VERBS, word));
         (is_asked && is_whole).then_some(before.len() + place.len())
     })

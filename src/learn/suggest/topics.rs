@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use super::Evidence;
 use crate::agent::history::{History, Prompt};
+use crate::guard::is_library;
 use crate::remind::words::{self, Word};
 use crate::remind::{self, Catalog, lexicon};
 use crate::store::Store;
-use crate::guard::is_library;
 use crate::sys::words::listed;
 
 const MIN_PROMPTS: usize = 3;
@@ -74,7 +74,9 @@ pub fn topics(store: &Store, catalog: &Catalog, history: &History, settled: &str
             .unguided
             .iter()
             .map(|place| &history.prompts[*place as usize]);
-        let as_thing = prompts.clone().filter(|prompt| is_thing_in(&prompt.text, &term.text));
+        let as_thing = prompts
+            .clone()
+            .filter(|prompt| is_thing_in(&prompt.text, &term.text));
         if as_thing.count() * 4 < term.unguided.len() && !is_library(&term.text) {
             continue;
         }
@@ -117,13 +119,17 @@ pub fn topics(store: &Store, catalog: &Catalog, history: &History, settled: &str
 /// Without addresses and paths, whose parts recur and are no topics.
 fn prose(text: &str) -> String {
     let words = text.split_inclusive(char::is_whitespace);
-    words.filter(|word| !word.contains('/') && !word.contains("[redacted]")).collect()
+    words
+        .filter(|word| !word.contains('/') && !word.contains("[redacted]"))
+        .collect()
 }
 
 /// "Essentially" and "proceed" recur too, but never after an article.
 fn is_thing_in(text: &str, word: &str) -> bool {
     let text = text.to_lowercase();
-    let mut before = text.match_indices(word).filter_map(|(at, _)| text[..at].split_whitespace().next_back());
+    let mut before = text
+        .match_indices(word)
+        .filter_map(|(at, _)| text[..at].split_whitespace().next_back());
     before.any(|before| listed("a an the our my for with in on", before))
 }
 

@@ -52,7 +52,10 @@ fn auto_changes_nothing_without_a_gain_or_at_the_cost_of_a_passing_case() {
         json!([wants("fix the zarble"), wants("zarble again"), quiet]),
     ] {
         let sandbox = project("\"heddle\"", cases);
-        assert_eq!(json_of(&sandbox, &["improve", "--auto"])["applied"], json!([]));
+        assert_eq!(
+            json_of(&sandbox, &["improve", "--auto"])["applied"],
+            json!([])
+        );
         assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
     }
 }
@@ -90,8 +93,17 @@ fn a_proposal_is_applied_by_its_id_or_none_is() {
 /// Cases that need the page on releases far more often than any other.
 fn handbook_with_cases() -> Sandbox {
     let sandbox = crate::remind::work::handbook();
-    let prompts = ["release it", "bump the version", "publish the release", "tag the release", "a new version and changelog", "release a patch"];
-    let mut cases = Vec::from_iter(prompts.map(|prompt| json!({"prompt": prompt, "expected_domains": ["release"]})));
+    let prompts = [
+        "release it",
+        "bump the version",
+        "publish the release",
+        "tag the release",
+        "a new version and changelog",
+        "release a patch",
+    ];
+    let mut cases = Vec::from_iter(
+        prompts.map(|prompt| json!({"prompt": prompt, "expected_domains": ["release"]})),
+    );
     cases.push(json!({"prompt": "yes", "calls": [crate::remind::work::release_call()], "expected_domains": ["release"]}));
     cases.push(json!({"prompt": "thanks"}));
     sandbox.write(".precept/evals/all.json", json!(cases).to_string());
@@ -116,7 +128,10 @@ fn weights_are_fitted_to_some_projects_and_judged_on_another() {
     let projects = [handbook_with_cases(), handbook_with_cases()];
     let [one, other] = [0, 1].map(|place| projects[place].root.to_str().unwrap());
     let fit = json_of(&projects[0], &["eval:fit", one, other]);
-    assert_eq!(fit["total"]["hits"].as_u64().unwrap() + fit["total"]["missed"].as_u64().unwrap(), 14);
+    assert_eq!(
+        fit["total"]["hits"].as_u64().unwrap() + fit["total"]["missed"].as_u64().unwrap(),
+        14
+    );
     assert!(fit["total"]["f1"].as_f64().unwrap() > 0.6, "{fit}");
     assert!(fit["model"]["weights"][0].as_f64().unwrap() > 1.0);
 }

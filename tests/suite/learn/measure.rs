@@ -50,12 +50,7 @@ fn event_file(sandbox: &Sandbox) -> PathBuf {
 fn with_no_history_each_command_says_so_and_json_stays_json() {
     let sandbox = Sandbox::new(&[]);
     decide(&sandbox, &["Use uv"]);
-    for command in [
-        "stats",
-        "decide:health",
-        "decide:audit",
-        "suggest",
-    ] {
+    for command in ["stats", "decide:health", "decide:audit", "suggest"] {
         assert!(
             sandbox
                 .run(&[command])

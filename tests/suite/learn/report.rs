@@ -60,19 +60,46 @@ fn the_page_has_every_section_and_users_text_stays_text() {
 #[test]
 fn the_page_shows_misfires_and_which_directives_are_checked() {
     let sandbox = Sandbox::new(&[
-        (".precept/rules.md", "[STASH] No stash here.\n  Forbid: git stash\n  Enforce: confirm\n"),
-        ("CLAUDE.md", "- Never run `terraform apply`.\n- Always write clear names.\n"),
+        (
+            ".precept/rules.md",
+            "[STASH] No stash here.\n  Forbid: git stash\n  Enforce: confirm\n",
+        ),
+        (
+            "CLAUDE.md",
+            "- Never run `terraform apply`.\n- Always write clear names.\n",
+        ),
     ]);
-    for command in ["git stash", "git stash", "git stash -u", "git stash -u", "terraform apply"] {
+    for command in [
+        "git stash",
+        "git stash",
+        "git stash -u",
+        "git stash -u",
+        "terraform apply",
+    ] {
         sandbox.before_tool("Bash", json!({"command": command}));
         sandbox.prompt("go on");
     }
-    let report = sandbox.run(&["report", "-o", "r.html", "--format", "json"]).json();
+    let report = sandbox
+        .run(&["report", "-o", "r.html", "--format", "json"])
+        .json();
     let rules = report["rules"].as_array().unwrap().iter();
-    let rules = Vec::from_iter(rules.map(|own| json!([own["id"], own["stops"], own["overrides"], own["misfires"]])));
-    assert_eq!(rules, [json!(["[STASH]", 2, 2, true]), json!(["[CLAUDE.md:1]", 1, 0, false])]);
+    let rules = Vec::from_iter(
+        rules.map(|own| json!([own["id"], own["stops"], own["overrides"], own["misfires"]])),
+    );
+    assert_eq!(
+        rules,
+        [
+            json!(["[STASH]", 2, 2, true]),
+            json!(["[CLAUDE.md:1]", 1, 0, false])
+        ]
+    );
     let page = sandbox.read("r.html");
-    for part in ["No stash here.", "misfires", "1 of 2", "Always write clear names."] {
+    for part in [
+        "No stash here.",
+        "misfires",
+        "1 of 2",
+        "Always write clear names.",
+    ] {
         assert!(page.contains(part), "{part}");
     }
     assert!(!page.contains("everything"));

@@ -62,23 +62,65 @@ fn a_repeated_correction_comes_with_a_command_that_adopts_it() {
 #[test]
 fn a_request_to_remember_counts_at_once_and_gets_the_check_that_fits() {
     for (prompt, text, stopped) in [
-        ("add this to AGENTS.md: never run git stash", "Never run git stash", Some("git stash")),
-        ("Can you update CLAUDE.md to say don't run terraform apply?", "Don't run terraform apply", Some("terraform apply")),
-        ("remember to always run cargo test before committing", "Always run cargo test before committing", Some("git commit -m a")),
-        ("Never force push. Put that in your memory.", "Never force push.", Some("git push --force")),
-        ("from now on, use pnpm instead of npm", "Use pnpm instead of npm", Some("npm install")),
-        ("remember that invoices are in cents", "Invoices are in cents", None),
+        (
+            "add this to AGENTS.md: never run git stash",
+            "Never run git stash",
+            Some("git stash"),
+        ),
+        (
+            "Can you update CLAUDE.md to say don't run terraform apply?",
+            "Don't run terraform apply",
+            Some("terraform apply"),
+        ),
+        (
+            "remember to always run cargo test before committing",
+            "Always run cargo test before committing",
+            Some("git commit -m a"),
+        ),
+        (
+            "Never force push. Put that in your memory.",
+            "Never force push.",
+            Some("git push --force"),
+        ),
+        (
+            "from now on, use pnpm instead of npm",
+            "Use pnpm instead of npm",
+            Some("npm install"),
+        ),
+        (
+            "remember that invoices are in cents",
+            "Invoices are in cents",
+            None,
+        ),
     ] {
         let sandbox = Sandbox::new(&[]);
-        let others = ["add a memory limit to the worker", "do you remember what we use?", "update CLAUDE.md", "I remember that the build was slow"];
+        let others = [
+            "add a memory limit to the worker",
+            "do you remember what we use?",
+            "update CLAUDE.md",
+            "I remember that the build was slow",
+        ];
         write_history(&sandbox, &[&others[..], &[prompt]].concat());
         let found = json_of(&sandbox, &["suggest"])["corrections"].clone();
         assert_eq!(found.as_array().unwrap().len(), 1, "{prompt}: {found}");
-        assert!(found[0]["text"].as_str().unwrap().eq_ignore_ascii_case(text), "{found}");
+        assert!(
+            found[0]["text"]
+                .as_str()
+                .unwrap()
+                .eq_ignore_ascii_case(text),
+            "{found}"
+        );
         let words = shlex::split(found[0]["command"].as_str().unwrap()).unwrap();
-        sandbox.run(&Vec::from_iter(words[1..].iter().map(String::as_str))).ok();
+        sandbox
+            .run(&Vec::from_iter(words[1..].iter().map(String::as_str)))
+            .ok();
         if let Some(command) = stopped {
-            assert!(sandbox.before_tool("Bash", json!({"command": command})).is_denied(), "{found}");
+            assert!(
+                sandbox
+                    .before_tool("Bash", json!({"command": command}))
+                    .is_denied(),
+                "{found}"
+            );
         }
     }
 }
