@@ -72,7 +72,8 @@ impl Briefing {
                 &finding.file,
                 &finding.remedy,
             );
-            let is_one_cause = finding.severity != Severity::Error || checks::is_move(finding);
+            let is_one_cause =
+                finding.severity != Severity::Error || checks::has_common_cause(finding);
             match places.get(&cause).filter(|_| is_one_cause) {
                 Some(&place) => Item::add(&mut items[place], finding),
                 None if items.len() < MAX_ITEMS => {

@@ -36,7 +36,7 @@ mod unadopted;
 
 use rustc_hash::FxHashMap;
 
-pub use self::stale_path::is_move;
+pub use self::stale_path::has_common_cause;
 use super::Audit;
 use super::document::Document;
 use super::fix::Edit;

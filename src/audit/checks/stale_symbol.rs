@@ -12,6 +12,7 @@ use crate::audit::reading::paths;
 use crate::audit::reading::paths::{Role, is_placeholder, is_program};
 use crate::audit::reading::wording::{Doubt, Position, Wording};
 use crate::history::History;
+use crate::manifest;
 use crate::sys::finding::Severity;
 use crate::sys::git::Id;
 use crate::sys::relative::{file_name, join, parent};
@@ -34,6 +35,7 @@ const DEFINERS: &str = "class struct enum interface type trait fn def defp defmo
 const MODIFIERS: &str = "public private protected internal static async override func pub readonly";
 /// A class named for one of these roles is the project's own, if the project has a folder of them.
 const ROLES: &str = "job worker mailer controller service repository";
+const PACKAGE_FLAGS: &str = "-p --package --bin --filter -F -w --workspace workspace";
 const MIN_FAMILY: usize = 3;
 
 struct Mention<'a> {
@@ -45,6 +47,8 @@ struct Mention<'a> {
     wording: Wording,
     /// The one program of the project that its command or passage names.
     script: Option<&'a str>,
+    /// The list or table in which it leads an item.
+    group: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,9 +71,18 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
     let mut are_absent = spellings
         .iter()
         .map(|all| all.iter().all(|one| absent.contains(one.as_str())));
+    // For each list, how many more of its items name real code than do not.
+    let mut leads: FxHashMap<(&str, Option<usize>), i64> = FxHashMap::default();
     mentions.retain(|one| {
-        are_absent.next() == Some(true) && audit.tree.paths.resembling(one.name).next().is_none()
+        let is_absent = are_absent.next() == Some(true)
+            && audit.tree.paths.resembling(one.name).next().is_none();
+        *leads.entry((&one.document.file, one.group)).or_default() +=
+            if is_absent { -1 } else { 1 };
+        is_absent
     });
+    let is_in_true_list = |one: &Mention<'_>| {
+        one.group.is_some() && leads[&(one.document.file.as_str(), one.group)] > 0
+    };
     if mentions.is_empty() {
         return;
     }
@@ -83,7 +96,9 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
         let home = homes.get(&place);
         let message = match home.or_else(|| deleted_namesake(audit, mention)) {
             Some(file) => format!("`{subject}` is no longer in the code; it was in {file}"),
-            None if is_invented(mention, &roles) || is_unknown_flag(audit, mention) => {
+            None if is_invented(mention, &roles, is_in_true_list(mention))
+                || is_unknown_flag(audit, mention) =>
+            {
                 format!("`{subject}` is nowhere in the code")
             }
             None => continue,
@@ -194,9 +209,32 @@ fn mentions_in(document: &Document) -> impl Iterator<Item = Mention<'_>> {
                             ..Wording::default()
                         },
                         script: Some(script),
+                        group: None,
                     })
                 })
         });
+    let packages = reading.commands.iter().flat_map(move |command| {
+        let word = |span: &Range<usize>| &document.text[span.clone()];
+        let selects = listed("cargo npm pnpm yarn turbo", word(&command.words[0]))
+            && command.doubt != Doubt::Strong;
+        let pairs = command
+            .words
+            .windows(2)
+            .filter(move |pair| selects && listed(PACKAGE_FLAGS, word(&pair[0])));
+        pairs.filter_map(move |pair| {
+            Some(Mention {
+                document,
+                span: pair[1].clone(),
+                name: symbol_in(word(&pair[1]))?,
+                wording: Wording {
+                    doubt: command.doubt,
+                    ..Wording::default()
+                },
+                script: None,
+                group: None,
+            })
+        })
+    });
     let names = spans.filter_map(move |(place, span)| {
         let name = symbol_in(&document.text[span.clone()])?;
         let wording = reading.wording(place, span);
@@ -213,9 +251,11 @@ fn mentions_in(document: &Document) -> impl Iterator<Item = Mention<'_>> {
                 .starts_with('-')
                 .then(|| script_in(place, None))
                 .flatten(),
+            group: (wording.position == Position::Leads)
+                .then_some(reading.outline.passages[place].group),
         })
     });
-    names.chain(flags)
+    names.chain(flags).chain(packages)
 }
 
 /// The last name of `Type.member()`, `a::b` or `--flag`, if no ordinary word could look like it.
@@ -239,8 +279,13 @@ fn symbol_in(code: &str) -> Option<&str> {
         .trim_end_matches([' ', '/', '>', '!']);
     let is_plain = path
         .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || b"_.:#".contains(&byte));
+        .all(|byte| byte.is_ascii_alphanumeric() || b"_.:#-@/".contains(&byte));
     let name = path.rsplit(['.', ':', '#']).next()?;
+    // Only a package's name has a slash.
+    let is_plain = is_plain
+        && path.contains('/') == path.starts_with('@')
+        && !name.ends_with('-')
+        && !name.starts_with('-');
     let is_compound = name.len() > 4 && words::split(name).len() > 1;
     (is_plain && is_compound && name.starts_with(|first: char| !first.is_ascii_digit()))
         .then_some(name)
@@ -285,10 +330,10 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
         let edited = dirty
             .iter()
             .filter_map(|path| Some((history.repository.id_at(commit, path)?, path.clone())));
-        for (blob, path) in changed
-            .chain(edited)
-            .filter(|(_, path)| (is_program(path) || is_environment(path)) && search::is_code(path))
-        {
+        for (blob, path) in changed.chain(edited).filter(|(_, path)| {
+            (is_program(path) || is_environment(path) || manifest::is_manifest(path))
+                && search::is_code(path)
+        }) {
             if defined.len() == MAX_OLD_FILES {
                 return homes;
             }
@@ -303,7 +348,9 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
                 let Mention { name, wording, .. } = &mentions[**place];
                 let is_described = matches!(wording.position, Position::Leads | Position::Labelled)
                     && !wording.is_advice;
-                own.contains(&(name, Definition::Declared))
+                // A project goes on being known by an old name.
+                let is_projects = manifest::is_manifest(&path) && !path.contains('/');
+                !is_projects && own.contains(&(name, Definition::Declared))
                     || is_described && own.contains(&(name, Definition::Listed))
             };
             for place in places.iter().filter(is_defined) {
@@ -320,7 +367,7 @@ fn is_environment(path: &str) -> bool {
 }
 
 fn definition_at(code: &str, span: Range<usize>) -> Option<Definition> {
-    let joins = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let joins = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);
     let before = tail(&code[..span.start], 120)
         .rsplit('\n')
         .next()
@@ -359,12 +406,15 @@ fn definition_at(code: &str, span: Range<usize>) -> Option<Definition> {
         let is_method = after.starts_with('(')
             && !before.contains(['=', '.'])
             && (listed(MODIFIERS, first) || leads && rest.ends_with(") {"));
-        listed(DEFINERS, last) && first != "import" || is_method
+        let is_package =
+            ["name = \"", "\"name\": \""].contains(&before.trim_start()) && after.starts_with('"');
+        listed(DEFINERS, last) && first != "import" || is_method || is_package
     };
     let is_field =
         leads && (rest.starts_with(": ") || rest.starts_with("?:") || rest.starts_with("= "));
-    let is_string =
-        before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']) && !name.starts_with('-');
+    let is_string = before.ends_with(['"', '\''])
+        && after.starts_with(['"', '\''])
+        && (!name.contains('-') || after.starts_with("\":"));
     match is_declared {
         true => Some(Definition::Declared),
         false => (is_field || is_string).then_some(Definition::Listed),
@@ -407,17 +457,25 @@ fn roles_with_a_folder(audit: &Audit<'_>) -> Vec<&'static str> {
         .collect()
 }
 
-fn is_invented(mention: &Mention<'_>, roles: &[&str]) -> bool {
+fn is_invented(mention: &Mention<'_>, roles: &[&str], is_in_true_list: bool) -> bool {
     let Mention { name, wording, .. } = mention;
+    let written = &mention.document.text[mention.span.clone()];
+    let is_class = written == *name
+        && name.starts_with(char::is_uppercase)
+        && name.contains(char::is_lowercase)
+        && !name.contains(['-', '_']);
+    let is_call = written
+        .strip_prefix(name)
+        .is_some_and(|rest| rest.starts_with('('));
     wording.doubt == Doubt::None
         && matches!(wording.position, Position::Leads | Position::Labelled)
         && !wording.is_advice
-        && mention.span.len() == name.len()
-        && name.starts_with(char::is_uppercase)
         && !is_placeholder(name)
-        && words::split(name)
-            .last()
-            .is_some_and(|role| roles.contains(&role.as_str()))
+        && (is_class
+            && words::split(name)
+                .last()
+                .is_some_and(|role| roles.contains(&role.as_str()))
+            || is_in_true_list && (is_class || is_call))
 }
 
 /// `tests/x.py::TestA::test_b` names what that one file must hold.

@@ -52,6 +52,9 @@ fn parse(text: &str, block: &str, passage: usize, frame: Doubt) -> Option<Drawin
     let (mut named, mut other) = (0, 0);
     for line in block.lines() {
         let rest = line.trim_start_matches(|letter| TRUNK.contains(letter));
+        // `+page.svelte` starts with its plus.
+        let start = line.len() - rest.len();
+        let rest = &line[start - usize::from(!rest.is_empty() && line[..start].ends_with('+'))..];
         if rest.is_empty() || rest.starts_with(['#', '.']) && !starts_a_dot_name(rest) {
             continue;
         }

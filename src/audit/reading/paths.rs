@@ -41,6 +41,8 @@ pub enum Role {
     Input,
     /// Any other argument.
     Argument,
+    /// What `python -m` runs, which may be a package too.
+    Module,
     /// Where `cd` goes.
     Destination,
     /// A file that a command makes.
@@ -129,14 +131,19 @@ fn arguments(text: &str, command: &Invocation, place: usize) -> Vec<PathMention>
             Role::Output
         } else if listed(INPUT_FLAGS, flag)
             || listed(INTERPRETERS, previous)
-            || index == 0 && (word.contains('/') || is_after_slash)
+            || index == 0 && (word.contains('/') || is_after_slash) && !word.ends_with('/')
             || copies
         {
             Role::Input
         } else {
             Role::Argument
         };
-        let (written, path) = parse(value, is_destination)?;
+        let is_module = flag == "-m" && words[0].starts_with("python") && value.contains('.');
+        let (written, path) = parse(value, is_destination || is_module)?;
+        let (path, role) = match is_module {
+            true => (path.replace('.', "/") + ".py", Role::Module),
+            false => (path, role),
+        };
         Some(PathMention {
             passage: command.passage,
             span: span_of(text, written),

@@ -284,3 +284,39 @@ fn an_import_that_the_client_misreads_is_reported() {
         assert_eq!(with(line), NONE, "{line}");
     }
 }
+
+#[test]
+fn a_python_module_is_a_file_or_a_package() {
+    let text = "```sh\npython -m tools.seed\npython -m tools.web\npython -m http.server\n```\n";
+    let sandbox = committed(&[
+        ("CLAUDE.md", text),
+        ("tools/seed.py", "seed()"),
+        ("tools/web/__main__.py", ""),
+    ]);
+    rename(&sandbox, "tools/seed.py", "tools/load.py");
+    sandbox.run(&["audit", "--fix"]);
+    assert_eq!(
+        messages(&sandbox, "stale"),
+        ["`tools.seed` is now `tools/load.py`"]
+    );
+}
+
+#[test]
+fn a_name_in_a_drawn_tree_may_start_with_a_plus() {
+    let text = "```\nweb/\n├── a.ts\n├── b.ts\n└── +page.ts\n```\n";
+    let sandbox = committed(&[
+        ("CLAUDE.md", text),
+        ("web/a.ts", ""),
+        ("web/b.ts", ""),
+        ("web/+page.ts", ""),
+    ]);
+    assert_eq!(subjects(&sandbox, "stale"), NONE);
+}
+
+#[test]
+fn a_glob_of_ignored_files_passes() {
+    let sandbox = committed(&[("CLAUDE.md", "Ship `app/*.jar`.\n"), ("app/a.jar", "a")]);
+    sandbox.write(".gitignore", "app/*.jar\n");
+    remove(&sandbox, "app");
+    assert_eq!(subjects(&sandbox, "stale"), NONE);
+}

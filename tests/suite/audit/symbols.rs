@@ -98,3 +98,37 @@ fn a_field_that_a_list_describes_goes_stale() {
     sandbox.write("a.ts", "");
     assert_eq!(subjects(&sandbox, "stale"), ["targetId"]);
 }
+
+#[test]
+fn a_package_of_the_workspace_goes_stale_and_the_projects_old_name_does_not() {
+    let sandbox = committed(&[
+        (
+            "CLAUDE.md",
+            "This is `old-shop`. Forms come from `@shop/forms`.\n\n```sh\ncargo test -p shop-core\n```\n",
+        ),
+        ("package.json", "{\n\"name\": \"old-shop\"\n}"),
+        ("forms/package.json", "{\n\"name\": \"@shop/forms\"\n}"),
+        ("core/Cargo.toml", "[package]\nname = \"shop-core\"\n"),
+    ]);
+    sandbox.write("package.json", "{}");
+    sandbox.git(&["rm", "-rq", "forms", "core"]);
+    assert_eq!(subjects(&sandbox, "stale"), ["@shop/forms", "shop-core"]);
+}
+
+#[test]
+fn a_class_among_real_ones_must_be_real_too() {
+    let code = ("a.py", "class CartStore: pass\nclass UserStore: pass\n");
+    let sandbox = Sandbox::new(&[
+        code,
+        (
+            "CLAUDE.md",
+            "- `CartStore`: carts\n- `UserStore`: users\n- `OrderStore`: orders\n",
+        ),
+    ]);
+    assert_eq!(subjects(&sandbox, "stale"), ["OrderStore"]);
+    sandbox.write(
+        "CLAUDE.md",
+        "- `CartStore`: carts\n- `HashMap`: keys\n- `VecDeque`: queues\n",
+    );
+    assert_eq!(subjects(&sandbox, "stale"), NONE);
+}

@@ -13,11 +13,22 @@ use crate::tree::path_set::Entry;
 
 /// Of many folders with one name, only so many are tried as the top of a drawing.
 const MAX_ANCHORS: usize = 30;
+const MIN_REAL_FILES: usize = 5;
 
 pub(super) fn suspects<'a>(audit: &'a Audit<'_>, document: &'a Document) -> Vec<Suspect<'a>> {
     let mut suspects = Vec::new();
     for drawing in &document.reading().drawings {
+        let names = drawing
+            .nodes
+            .iter()
+            .map(|node| &document.text[node.span.clone()]);
+        let files: Vec<&str> = names.filter(|name| has_file_name(name)).collect();
+        let real = files
+            .iter()
+            .filter(|name| audit.tree.named(name).next().is_some())
+            .count();
         let mut judge = Judge {
+            is_mostly_true: real >= MIN_REAL_FILES && real * 3 >= files.len() * 2,
             audit,
             document,
             drawing,
@@ -32,6 +43,8 @@ struct Judge<'a, 'b, 'c> {
     audit: &'a Audit<'b>,
     document: &'a Document,
     drawing: &'a Drawing,
+    /// The project has most of the files that it names, so it is no plan and no sketch.
+    is_mostly_true: bool,
     suspects: &'c mut Vec<Suspect<'a>>,
 }
 
@@ -122,7 +135,7 @@ impl<'a> Judge<'a, '_, '_> {
             .filter_map(|node| Some((*node, join(folder, self.name(*node))?)))
             .collect();
         let real = paths.iter().filter(|(_, path)| tree.may_have(path)).count();
-        let is_trusted = real >= 2 && real * 2 > paths.len();
+        let is_trusted = self.is_mostly_true || real >= 2 && real * 2 > paths.len();
         for (node, path) in paths {
             let children = &self.drawing.nodes[node].children;
             if tree.may_have(&path) {
@@ -135,18 +148,30 @@ impl<'a> Judge<'a, '_, '_> {
             let deeper = self.folders_named(self.name(node), folder).next();
             match deeper.filter(|_| gone.is_none()) {
                 Some(deeper) => self.judge_children(&deeper, children),
-                None => self.judge_absent(node, path, gone, is_trusted),
+                None if self.drawing.nodes[node].doubt > Doubt::Framed && gone.is_none() => {}
+                None => {
+                    let is_false = self.judge_absent(node, &path, gone, is_trusted);
+                    if !is_false
+                        && self.is_mostly_true
+                        && gone.is_none()
+                        && !is_placeholder(self.name(node))
+                        && !is_transient(&path)
+                    {
+                        self.judge_children(&path, children);
+                    }
+                }
             }
         }
     }
 
+    /// Returns whether the node is false.
     fn judge_absent(
         &mut self,
         node: usize,
-        path: String,
+        path: &str,
         gone: Option<&'a Entry<Deletion>>,
         is_trusted: bool,
-    ) {
+    ) -> bool {
         let (tree, name) = (&self.audit.tree, self.name(node));
         let own = &self.drawing.nodes[node];
         let is_plain = own.doubt <= Doubt::Framed && !is_placeholder(name);
@@ -164,16 +189,18 @@ impl<'a> Judge<'a, '_, '_> {
                     && tree.paths.resembling(name).next().is_none()
             }
         };
-        if is_false && own.doubt != Doubt::Strong && !tree.is_ignored(&path) {
+        let is_false = is_false && own.doubt != Doubt::Strong && !tree.is_ignored(path);
+        if is_false {
             self.suspects.push(Suspect {
                 document: self.document,
                 span: own.span.clone(),
-                may_be_made: gone.is_none() && !is_source(&path),
-                path,
+                may_be_made: gone.is_none() && !is_source(path),
+                path: path.to_owned(),
                 gone,
                 base: None,
                 passage: self.drawing.passage,
             });
         }
+        is_false
     }
 }

@@ -94,7 +94,19 @@ impl<'a> Judge<'a, '_> {
             self.audit.depend_on(self.document, path);
             return None;
         }
-        if places.iter().any(|(_, path)| tree.is_ignored(path)) {
+        let matched = self.written(mention).replace('*', "x");
+        let is_package = mention.role == Role::Module
+            && tree
+                .paths
+                .resembling(mention.path.trim_end_matches(".py"))
+                .next()
+                .is_some();
+        if is_package
+            || places.iter().any(|(base, path)| {
+                tree.is_ignored(path)
+                    || join(base, &matched).is_some_and(|file| tree.is_ignored(&file))
+            })
+        {
             return None;
         }
         let namesakes = tree.paths.resembling(&mention.path).take(MAX_NAMESAKES);
@@ -271,17 +283,19 @@ impl<'a> Judge<'a, '_> {
         }
     }
 
+    fn follows_preposition(&self, mention: &PathMention) -> bool {
+        let before = self.document.text[..mention.span.start].trim_end_matches(['`', ' ', '\n']);
+        let last_word = before.rsplit([' ', '\n', '(']).next().unwrap_or_default();
+        listed("in under inside within at see See", last_word)
+    }
+
     /// Whether a name with no extension and no final slash is given as a place. Branches, routes and
     /// packages look the same.
     fn may_be_folder(&self, mention: &PathMention) -> bool {
-        let text = &self.document.text;
         let line = self.document.line_around(mention.span.start).to_lowercase();
-        let before = text[..mention.span.start].trim_end_matches(['`', ' ', '\n']);
-        let last_word = before.rsplit([' ', '\n']).next().unwrap_or_default();
         let is_place = mention.role == Role::Destination
             || is_listed(mention)
-            || matches!(mention.role, Role::Code(_))
-                && listed("in under inside within at see See", last_word);
+            || matches!(mention.role, Role::Code(_)) && self.follows_preposition(mention);
         is_place
             && mention.path.contains('/')
             && !file_name(&mention.path).contains(['.', '(', '@'])
@@ -327,7 +341,7 @@ impl<'a> Judge<'a, '_> {
         let is_nested = mention.path.contains('/');
         let is_claimed = match mention.role {
             Role::Input => true,
-            Role::Destination => is_nested,
+            Role::Destination | Role::Module => is_nested,
             Role::Code(Position::Leads | Position::Labelled | Position::InSentence)
                 if is_nested =>
             {
@@ -338,16 +352,35 @@ impl<'a> Judge<'a, '_> {
             {
                 is_file
             }
+            Role::Code(_) if is_nested => is_in_true_list,
             Role::Code(_) => {
-                is_in_true_list
-                    && (is_nested || is_source(&mention.path) && !is_library(&mention.path))
+                (is_in_true_list || self.follows_preposition(mention) && is_program(&mention.path))
+                    && is_source(&mention.path)
+                    && !is_library(&mention.path)
             }
             _ => false,
         };
         // Among true neighbours, a path need only begin in the project, or in some package of it.
         let is_vouched = is_nested
-            && (is_in_true_list || mention.role == Role::Input)
-            && is_source(&mention.path);
+            && (is_in_true_list
+                || mention.role == Role::Input
+                || is_listed(mention)
+                || self.follows_preposition(mention))
+            && (is_source(&mention.path) || written.ends_with('/'));
+        // As with a Java package.
+        let leaves_out_levels = |top: &str| {
+            let mut namesakes = tree
+                .paths
+                .ending_with(file_name(&mention.path))
+                .take(MAX_NAMESAKES);
+            namesakes.any(|entry| {
+                is_beneath(&entry.path, top)
+                    && (entry.is_folder
+                        || entry
+                            .path
+                            .contains(&format!("/{}/", file_name(parent(&mention.path)))))
+            })
+        };
         let is_anchored = |(base, path): &&(String, String)| {
             let top = mention
                 .path
@@ -355,7 +388,8 @@ impl<'a> Judge<'a, '_> {
                 .next()
                 .and_then(|top| join(base, top));
             tree.has_folder(parent(path))
-                || is_vouched && top.is_some_and(|top| tree.has_folder(&top))
+                || is_vouched
+                    && top.is_some_and(|top| tree.has_folder(&top) && !leaves_out_levels(&top))
                 || is_vouched
                     && tree
                         .paths

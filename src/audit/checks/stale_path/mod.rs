@@ -20,7 +20,7 @@ use crate::history::moves::Move;
 use crate::sys::finding::Finding;
 use crate::sys::finding::Severity;
 use crate::sys::relative::seen_from;
-use crate::sys::relative::{file_name, parent};
+use crate::sys::relative::{file_name, folders_above, parent};
 use crate::tree::path_set::Entry;
 use crate::tree::search;
 
@@ -33,6 +33,7 @@ pub const CHECK: Check = Check {
 /// Two paths this near each other are taken to be in one sentence.
 const REACH_BYTES: usize = 240;
 const MOVED: &str = " moved to ";
+const GONE: &str = " is gone.";
 
 /// A mention that the tree contradicts.
 struct Suspect<'a> {
@@ -49,12 +50,12 @@ struct Suspect<'a> {
     may_be_made: bool,
 }
 
-/// Whether the finding's remedy names a move, which may explain many findings at once.
-pub fn is_move(finding: &Finding) -> bool {
+/// Whether the finding's remedy names a move or a deleted folder, which may explain many findings at once.
+pub fn has_common_cause(finding: &Finding) -> bool {
     finding
         .remedy
         .as_ref()
-        .is_some_and(|remedy| remedy.contains(MOVED))
+        .is_some_and(|remedy| remedy.contains(MOVED) || remedy.contains(GONE))
 }
 
 fn run(audit: &Audit<'_>, found: &mut Found) {
@@ -188,7 +189,9 @@ fn describe(
         }
         (None, Some(Some(commit))) => (
             format!("`{subject}` was deleted in {}", history::short(commit)),
-            correct,
+            deleted_folder(audit, suspect).map_or(correct, |folder| {
+                format!("`{folder}/`{GONE} Correct or remove each mention.")
+            }),
         ),
         (None, Some(None)) => (format!("`{subject}` has been deleted"), correct),
         (None, None) => {
@@ -200,6 +203,18 @@ fn describe(
             (format!("`{subject}` does not exist{hint}"), correct)
         }
     }
+}
+
+/// The widest folder that is gone, so that its files share a remedy.
+fn deleted_folder<'a>(audit: &Audit<'_>, suspect: &'a Suspect<'_>) -> Option<&'a str> {
+    let own = suspect
+        .gone
+        .filter(|gone| gone.is_folder)
+        .map(|_| suspect.path.as_str());
+    let folders = own.into_iter().chain(folders_above(&suspect.path));
+    folders
+        .take_while(|folder| !audit.tree.has_folder(folder))
+        .last()
 }
 
 /// The widest move that explains this one, so that the files of a moved folder share a remedy.
@@ -216,7 +231,8 @@ fn repair(suspect: &Suspect<'_>, to: &str) -> Option<Edit> {
     let base = suspect.base.as_deref()?;
     let bare = written.trim_start_matches("./").trim_matches('/');
     let lead = &written[..written.find(bare)?];
-    if bare.contains(['*', '{', '<']) || written.starts_with('@') {
+    let is_module = suspect.path.ends_with(".py") && !bare.ends_with(".py");
+    if is_module || bare.contains(['*', '{', '<']) || written.starts_with('@') {
         return None;
     }
     let is_renamed_in_place = !bare.contains(['/', '\\']) && parent(to) == parent(&suspect.path);

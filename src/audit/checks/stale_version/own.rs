@@ -21,10 +21,13 @@ pub fn fault(
 ) -> Option<(String, bool)> {
     let agrees =
         |version: &str| Version::parse(version).is_some_and(|own| own.agrees_with(&claim.version));
-    if claim.is_minimum
-        || claim.version.parts() < 2
-        || pins.own.iter().any(|own| agrees(&own.version))
-    {
+    let is_here = |own: &Own| parent(&own.file) == document.scope;
+    let has_own_here = pins.own.iter().any(is_here);
+    let holds = pins
+        .own
+        .iter()
+        .any(|own| agrees(&own.version) && (is_here(own) || !has_own_here));
+    if claim.is_minimum || claim.version.parts() < 2 || holds {
         return None;
     }
     let written = &document.text[claim.span.clone()];
@@ -62,12 +65,10 @@ pub fn fault(
         let then = manifest::read(&own.file, &history.text_at(commit, &own.file)?)?.ok()?;
         agrees(&then.own_version?).then_some(())
     };
-    let is_here = |own: &Own| parent(&own.file) == document.scope;
     let mut candidates = pins
         .own
         .iter()
         .filter(|own| is_named(own) || is_labelled && !is_footer && claim.version.parts() == 3);
-    let has_own_here = pins.own.iter().any(is_here);
     candidates.find_map(|own| {
         let is_proven = (is_here(own) || is_named(own) || !has_own_here)
             && claim.version.parts() == 3
@@ -77,6 +78,7 @@ pub fn fault(
         let is_plain = is_here(own)
             && is_kept_up
             && (is_stated || is_named(own) && claim.version.parts() == 3);
-        (is_proven || is_plain).then(|| (format!("{} has {}", own.file, own.version), is_proven))
+        (!agrees(&own.version) && (is_proven || is_plain))
+            .then(|| (format!("{} has {}", own.file, own.version), is_proven))
     })
 }
