@@ -173,11 +173,7 @@ fn hooks(fixture: &Fixture, options: &Options, python: &Path) -> Vec<Case> {
     let safety_net = options.safety_net.as_ref().map(|script| {
         Spawn::new(
             "node",
-            [
-                script.as_os_str(),
-                "hook".as_ref(),
-                "--claude-code".as_ref(),
-            ],
+            [script.as_os_str(), "hook".as_ref(), "--coding-cli".as_ref()],
         )
     });
     let payload = |event: &str, mut fields: Value| {
