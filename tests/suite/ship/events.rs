@@ -15,7 +15,7 @@ fn clean_runs<'a>(session: &'a Session, event: &str) -> Vec<&'a str> {
 }
 
 #[test]
-fn edits_and_commands_are_seen_before_and_every_tool_after() {
+fn every_tool_is_seen_before_and_after() {
     offline(|| {
         let sandbox = Sandbox::new(&[]);
         let file = sandbox.root.join("notes.txt");
@@ -27,11 +27,10 @@ fn edits_and_commands_are_seen_before_and_every_tool_after() {
 
         let session = Client::new(&sandbox).run([work]);
 
-        let before = ["Write", "Edit", "Bash", "Bash"].map(|tool| format!("PreToolUse:{tool}"));
-        assert_eq!(clean_runs(&session, "PreToolUse"), before);
-        let after = ["Write", "Read", "Edit", "Bash", "Bash"];
-        let after = after.map(|tool| format!("PostToolUse:{tool}"));
-        assert_eq!(clean_runs(&session, "PostToolUse"), after);
+        for event in ["PreToolUse", "PostToolUse"] {
+            let tools = ["Write", "Read", "Edit", "Bash", "Bash"];
+            assert_eq!(clean_runs(&session, event), tools.map(|tool| format!("{event}:{tool}")));
+        }
         for event in ["SessionStart", "UserPromptSubmit", "Stop"] {
             assert_eq!(clean_runs(&session, event).len(), 1, "{event}");
         }
@@ -52,7 +51,7 @@ fn subagents_and_their_tools_are_seen() {
         let session = Client::new(&sandbox).approving().run([delegate]);
 
         assert_eq!(clean_runs(&session, "SubagentStart").len(), 1);
-        assert_eq!(clean_runs(&session, "PreToolUse"), ["PreToolUse:Bash"]);
+        assert_eq!(clean_runs(&session, "PreToolUse"), ["PreToolUse:Agent", "PreToolUse:Bash"]);
         assert!(session.subagent(0)[1].contains("inner-42"));
         assert!(session.last().contains("the inner report"));
     });
