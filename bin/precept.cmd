@@ -20,4 +20,5 @@ exit /b %errorlevel%
 :missing
 echo Precept needs Git for Windows to fetch its binary. Install that, or install Precept from a release and run "precept install". 1>&2
 if "%~1"=="hook" exit /b 0
+if "%~1"=="" exit /b 0
 exit /b 2

@@ -2,6 +2,7 @@
 
 use super::exceptions::{self, Allowed, Attempt, Retries};
 use super::violation::{Check, Violation};
+use crate::agent::Host;
 use crate::state::events::{Event, Kind};
 use crate::state::memory::Memory;
 use crate::store::{Enforce, Project};
@@ -184,8 +185,12 @@ fn way_forward(firm: &[&Violation]) -> String {
         true => RETRY.to_owned(),
         false => format!(
             "A retry will not change this. If it cannot be done that way, or the user wants an \
-             exception, {} lets the call run once. The user is asked when you run that.",
-            commands.join(" and ")
+             exception, {} lets the call run once. {}",
+            commands.join(" and "),
+            match Host::current() {
+                Host::Codex => "Only the user can run that, in a terminal of their own.",
+                _ => "The user is asked when you run that.",
+            }
         ),
     }
 }

@@ -147,19 +147,11 @@ pub fn check(project: &Project) -> Option<Check> {
     let root = &project.root;
     let file = settings::file(Scope::Project, root).ok()?;
     let shown = project.display(&file);
-    let settings = Value::from(json::read(&file).ok()?.unwrap_or_default());
-    let offer = offered(&settings, root).filter(|offer| settings[PLUGINS][&offer.plugin] == true);
-    let has_hooks = || hooks::registered(root).iter().any(|hook| hook.file == file);
-    let covered = match offer {
-        Some(offer) => Ok(format!(
-            "{shown} offers them the plugin from {}",
-            offer.address()
-        )),
-        None if has_hooks() => Ok(format!("{shown} runs `precept` if it is on their PATH")),
-        None => Err(format!(
-            "Teammates are not covered: {shown} does not offer them the plugin."
-        )),
-    };
+    let covered = coverage(root)
+        .map(|how| format!("{shown} {how}"))
+        .ok_or_else(|| {
+            format!("Teammates are not covered: {shown} does not offer them the plugin.")
+        });
     let checkout = Checkout::around(root)?;
     let has_remote = || {
         checkout
@@ -188,6 +180,17 @@ pub fn check(project: &Project) -> Option<Check> {
             format!("{why} Before you share the project, run `precept init --team`."),
         ),
     })
+}
+
+/// What the project's shared settings do for whoever clones it, if anything.
+pub fn coverage(root: &Path) -> Option<String> {
+    let file = settings::file(Scope::Project, root).ok()?;
+    let settings = Value::from(json::read(&file).ok()??);
+    match offered(&settings, root).filter(|offer| settings[PLUGINS][&offer.plugin] == true) {
+        Some(offer) => Some(format!("offers them the plugin from {}", offer.address())),
+        None => (hooks::registered(root).iter().any(|hook| hook.file == file))
+            .then(|| "runs `precept` if it is on their PATH".into()),
+    }
 }
 
 /// The plugin that `settings` list, enabled or not, if they also say where to get it.

@@ -22,7 +22,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let store = Store::current()?;
-    let checks = doctor::examine(&store, &State::of(&store.project), &arguments.agents);
+    let mut agents = arguments.agents.clone();
+    if agents.is_empty() && Host::current() != Host::Claude {
+        agents.push(Host::current());
+    }
+    let checks = doctor::examine(&store, &State::of(&store.project), &agents);
     let healthy = checks.iter().all(|check| check.status != Status::Failed);
     let report = json!({"healthy": healthy, "checks": checks});
     arguments.format.print(&report, |_| {

@@ -6,6 +6,7 @@ use crate::cli::Outcome;
 use crate::cli::output::{self, FormatFlag};
 use crate::say;
 use crate::setup::init::{self, Options, Report, Stack};
+use crate::setup::install::others;
 use crate::setup::item::Effect;
 use crate::setup::{team, wiring};
 use crate::store::Project;
@@ -103,7 +104,7 @@ fn print_new(report: &Report, project: &Project) {
     let mut steps = Vec::new();
     let mut step =
         |command: &str, purpose: &str| steps.push(vec![command.to_owned(), purpose.to_owned()]);
-    if !wiring::is_active(&project.root) {
+    if !wiring::is_active(&project.root) && !others::have_plugin() {
         step("precept install", "connect Precept to Claude Code");
     }
     if report.open_directives > 0 {

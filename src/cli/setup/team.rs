@@ -5,7 +5,7 @@ use crate::say;
 use crate::setup::install::VERSION;
 use crate::setup::team::{Offer, Team};
 
-const CHECK_STAGED: &str = "precept check --staged --fail-on confirm";
+const CHECK_COMMIT: &str = "precept check --pre-commit --fail-on confirm";
 const CHECK_BRANCH: &str =
     r#"precept check --since "origin/$GITHUB_BASE_REF" --format github --fail-on confirm"#;
 
@@ -24,7 +24,7 @@ pub fn print(team: &Team, dry_run: bool) {
             say!("  - repo: {repository}\n    rev: v{VERSION}\n    hooks:\n      - id: precept")
         }
         None => say!(
-            "  - repo: local\n    hooks:\n      - id: precept\n        name: precept check\n        entry: {CHECK_STAGED}\n        language: system\n        pass_filenames: false"
+            "  - repo: local\n    hooks:\n      - id: precept\n        name: precept check\n        entry: {CHECK_COMMIT}\n        language: system\n        require_serial: true\n        always_run: true"
         ),
     }
     say!("\nTo check pull requests in CI, add these steps to a GitHub Actions job:\n");

@@ -15,7 +15,7 @@ use crate::store::{Project, Store};
 /// Checks the agents that are `asked` about; with none, each that has Precept, or else Claude Code.
 pub fn examine(store: &Store, state: &State, asked: &[Host]) -> Vec<Check> {
     let (project, root) = (&store.project, &store.project.root);
-    let elsewhere: Vec<Check> = [Host::Codex, Host::Copilot]
+    let elsewhere: Vec<Check> = others::HOSTS
         .into_iter()
         .filter(|host| asked.is_empty() || asked.contains(host))
         .filter_map(|host| others::check(host, root, !asked.is_empty()))

@@ -7,8 +7,16 @@ use super::health::Check;
 use super::registry::{Copy, Registry};
 use super::{VERSION, bundle};
 use crate::agent::Host;
+use crate::setup::team;
 
 pub const APPROVE: &str = "Open /hooks in Codex and approve Precept's hooks.";
+
+pub const HOSTS: [Host; 2] = [Host::Codex, Host::Copilot];
+
+pub fn have_plugin() -> bool {
+    let mut registries = HOSTS.into_iter().flat_map(Registry::read);
+    registries.any(|registry| registry.copies.iter().any(|copy| copy.enabled))
+}
 
 /// Nothing if the plugin is not there, unless the user `asked` about this agent.
 pub fn check(host: Host, root: &Path, asked: bool) -> Option<Check> {
@@ -28,6 +36,12 @@ pub fn check(host: Host, root: &Path, asked: bool) -> Option<Check> {
         ..
     }) = copy
     else {
+        if asked && host == Host::Copilot && team::coverage(root).is_some() {
+            let message = format!(
+                "{agent} takes Precept from the project's settings, if you trust this folder."
+            );
+            return Some(Check::ok(name, message));
+        }
         let message = format!("The plugin is not installed in {agent}.");
         return asked.then(|| Check::failed(name, message, &install));
     };

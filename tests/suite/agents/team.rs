@@ -104,6 +104,10 @@ fn doctor_says_whether_teammates_are_covered() {
     let team = || diagnosis(&sandbox, &[], "team");
     assert_eq!(team()["remedy"], "Run `precept init --team`.");
     sandbox.run(&["init", "--team=team/precept"]).ok();
+    assert_eq!(
+        diagnosis(&sandbox, &["--agent", "copilot"], "copilot")["status"],
+        "ok"
+    );
     sandbox.write(".gitignore", ".claude/\n");
     assert!(team()["message"].to_string().contains("git ignores"));
     sandbox.write(".gitignore", "");

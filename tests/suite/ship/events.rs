@@ -29,7 +29,10 @@ fn every_tool_is_seen_before_and_after() {
 
         for event in ["PreToolUse", "PostToolUse"] {
             let tools = ["Write", "Read", "Edit", "Bash", "Bash"];
-            assert_eq!(clean_runs(&session, event), tools.map(|tool| format!("{event}:{tool}")));
+            assert_eq!(
+                clean_runs(&session, event),
+                tools.map(|tool| format!("{event}:{tool}"))
+            );
         }
         for event in ["SessionStart", "UserPromptSubmit", "Stop"] {
             assert_eq!(clean_runs(&session, event).len(), 1, "{event}");
@@ -51,7 +54,10 @@ fn subagents_and_their_tools_are_seen() {
         let session = Client::new(&sandbox).approving().run([delegate]);
 
         assert_eq!(clean_runs(&session, "SubagentStart").len(), 1);
-        assert_eq!(clean_runs(&session, "PreToolUse"), ["PreToolUse:Agent", "PreToolUse:Bash"]);
+        assert_eq!(
+            clean_runs(&session, "PreToolUse"),
+            ["PreToolUse:Agent", "PreToolUse:Bash"]
+        );
         assert!(session.subagent(0)[1].contains("inner-42"));
         assert!(session.last().contains("the inner report"));
     });

@@ -13,6 +13,20 @@ use crate::support::sandbox::BINARY;
 use crate::support::{Answer, Ran};
 
 #[test]
+fn with_no_binary_and_no_argument_a_payload_blocks_nothing() {
+    let launcher = Launcher::new(None);
+    let mut bare = launcher.sandbox.command(launcher.root.join("bin/precept"));
+    bare.env("PATH", launcher.path()).env("COPILOT_CLI", "1");
+    let payload = r#"{"hook_event_name": "SessionStart", "session_id": "s", "timestamp": "now"}"#;
+    let reply = Ran::of(&mut bare, payload).ok().json();
+    assert!(
+        reply["additionalContext"]
+            .to_string()
+            .contains("no rules are sent")
+    );
+}
+
+#[test]
 fn the_bundle_comes_before_the_cache_and_the_cache_before_the_path() {
     let launcher = Launcher::new(None);
     let bundled = launcher
