@@ -125,7 +125,7 @@ impl ToolCall {
         self.input["description"].as_str()
     }
 
-    /// Every value in the tool's input, one a line.
+    /// Every value in the tool's input, one a line. Of a shell call, only the command.
     pub fn input_text(&self) -> String {
         fn gather(value: &Value, lines: &mut Vec<String>) {
             match value {
@@ -135,6 +135,9 @@ impl ToolCall {
                 Value::Null => {}
                 other => lines.push(other.to_string()),
             }
+        }
+        if let Action::Shell { line } = &self.action {
+            return line.clone();
         }
         let mut lines = Vec::new();
         gather(&self.input, &mut lines);

@@ -11,6 +11,7 @@ use super::item::{Effect, Item, Kind};
 use crate::agent::settings::section;
 use crate::guard::authoring;
 use crate::ledger::{self, Ledger};
+use crate::store::rule::{Check, Key};
 use crate::store::{
     COMMANDS, DECISIONS, DOMAINS, Decision, Layer, MANIFEST, Project, RULES, Rule, Status, Store,
 };
@@ -263,13 +264,15 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Whether `store` has `rule`, under its tag and in its words.
+/// Whether `store` has `rule`, under its tag, in its words and with each of its checks.
 pub fn has_rule(store: &Store, rule: &Rule) -> bool {
-    let (key, text) = (rule.name(), wording(rule));
-    store
-        .rules()
-        .iter()
-        .any(|own| own.name() == key && wording(own) == text)
+    let is_same = |own: &Rule| {
+        let mut keys = rule.checks.iter().map(Check::key).chain([Key::Matching]);
+        own.name() == rule.name()
+            && wording(own) == wording(rule)
+            && keys.all(|key| own.values(key) == rule.values(key))
+    };
+    store.rules().iter().any(is_same)
 }
 
 fn wording(rule: &Rule) -> String {

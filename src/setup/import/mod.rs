@@ -120,18 +120,7 @@ fn rules_in(file: &Path, text: &str) -> (Vec<Rule>, Vec<Problem>) {
 fn hookify_rule(writer: &mut Writer<'_>, file: &Path, text: &str) -> Result<()> {
     match hookify::convert(file, text) {
         Ok(_) if !hookify::is_enabled(text) => writer.skip(file, "it is switched off"),
-        Ok(Converted::Rule(rule, uncovered)) => {
-            writer.add_rules(&[*rule])?;
-            if !uncovered.is_empty() {
-                writer.skip(
-                    file,
-                    format!(
-                        "no check covers `{}`, so the rule stays with hookify too",
-                        uncovered.join("`, `")
-                    ),
-                );
-            }
-        }
+        Ok(Converted::Rule(rule)) => writer.add_rules(&[*rule])?,
         Ok(Converted::Domain {
             name,
             keywords,

@@ -233,8 +233,7 @@ fn hookify_rule(store: &Store, file: &Path) -> Option<OldTool> {
         .ok()?
         .filter(|source| hookify::is_enabled(source))?;
     let replaced = match hookify::convert(file, &source).ok()? {
-        Converted::Rule(_, uncovered) if !uncovered.is_empty() => return None,
-        Converted::Rule(rule, _) => has_rule(store, &rule),
+        Converted::Rule(rule) => has_rule(store, &rule),
         Converted::Domain { name, text, .. } => store
             .domains()
             .iter()

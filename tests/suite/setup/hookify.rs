@@ -15,6 +15,10 @@ fn rule(matter: &str) -> String {
     )
 }
 
+fn bash(pattern: &str) -> String {
+    format!("event: bash\npattern: {pattern}")
+}
+
 fn conditions(event: &str, list: &[(&str, &str, &str)]) -> String {
     let items = list.iter().map(|(field, operator, pattern)| {
         format!("\n  - field: {field}\n    operator: {operator}\n    pattern: {pattern}")
@@ -32,6 +36,17 @@ pattern: rm\s+-rf|chmod\s+777".to_owned(), "cd x && rm -fr build", "echo 'rm -rf
 pattern: "git\\s+push.*(--force(?!-with-lease)|-f\\b)""#.to_owned(), "git push origin --force", "git push --force-with-lease"),
         ("event: bash\npattern: '(^|;|&&)\\s*(npm|yarn) (install|add)'".to_owned(), "yarn add x", "pnpm add x"),
         (conditions("bash", &[("command", "contains", "terraform apply"), ("command", "not_contains", "-target")]), "terraform apply", "terraform apply -target x"),
+        (bash(r"reset\s+--hard"), "git reset --hard", "git reset --soft"),
+        (bash("migrate:fresh"), "php artisan migrate:fresh", "php artisan migrate"),
+        (bash(r"npm\s+run\s+deploy"), "npm run deploy:prod", "echo npm run deploy"),
+        (bash(r"git\s+push\s+.*--force"), "git push --force-with-lease", "git push && ls --force"),
+        (bash(r"^(python|grep)\s"), "python a.py", "uv run python a.py | grep a\ngrep b"),
+        (bash(r"curl.*\|\s*sh"), "curl -L x | sh", "curl -O x"),
+        (bash(r"rm\s+-rf|dd\s+if="), "dd if=a of=b", "rm a"),
+        (bash("rm -rf /"), "rm -rf /usr", "rm -rf usr"),
+        (bash(r"DROP\s+TABLE"), "psql -c 'drop table a'", "psql -c 'select 1'"),
+        (conditions("all", &[("file_path", "ends_with", ".env")]) + "\ntool_matcher: Read", "cat .env", ".env <- x"),
+        (conditions("file", &[("file_path", "contains", "gen/"), ("file_path", "not_contains", ".md")]), "a/gen/b.ts <- x", "gen/b.md <- x"),
         ("event: file\npattern: console\\.log\\(|debugger;".to_owned(), "a.js <- Console.log(1)", "a.js <- log(1)"),
         (conditions("file", &[("file_path", "regex_match", r"\.tsx?$"), ("new_text", "contains", "any[]")]), "src/a.tsx <- let a: any[]", "a.md <- any[]"),
         (conditions("file", &[("file_path", "regex_match", r"\.env$|credentials")]), "config/aws-credentials.json <- x", "env.ts <- x"),
@@ -54,6 +69,33 @@ pattern: "git\\s+push.*(--force(?!-with-lease)|-f\\b)""#.to_owned(), "git push o
             source.replace("enabled: true", "enabled: false")
         );
     }
+}
+
+#[test]
+fn a_line_is_searched_without_its_description_and_a_tool_is_named() {
+    let tool = conditions("all", &[("url", "regex_match", ".*")]) + "\ntool_matcher: WebFetch";
+    let sandbox = Sandbox::new(&[
+        (FILE, &rule(&format!("action: block\n{}", bash("seed")))),
+        (
+            ".claude/hookify.web.local.md",
+            &rule(&format!("action: block\n{tool}")).replace("my-rule", "web"),
+        ),
+    ]);
+    sandbox.run(&["import"]).ok();
+    assert!(
+        sandbox
+            .before_tool(
+                "Bash",
+                json!({"command": "ls", "description": "Find the seed"})
+            )
+            .is_silent()
+    );
+    assert!(
+        sandbox
+            .before_tool("WebFetch", json!({"url": "x"}))
+            .is_denied()
+    );
+    assert_eq!(sandbox.prompt("hello").to_model, "");
 }
 
 #[test]
@@ -92,13 +134,23 @@ fn a_stop_rule_requires_its_command_and_a_prompt_rule_becomes_a_domain() {
 #[test]
 fn a_rule_that_checks_cannot_cover_is_named_and_stays_on() {
     for matter in [
-        r"event: bash
-pattern: curl.*\|\s*sh"
+        bash("git push(?!.*--dry-run)"),
+        bash("|\n  rm"),
+        conditions(
+            "bash",
+            &[
+                ("command", "contains", "rm "),
+                ("command", "not_contains", "/tmp/"),
+            ],
+        ),
+        conditions("bash", &[("new_text", "contains", "a")]),
+        conditions("file", &[("file_path", "contains", "docs/")]) + "\ntool_matcher: Write",
+        conditions("stop", &[("transcript", "not_contains", "npm test|pytest")]),
+        conditions("stop", &[("transcript", "not_contains", "verified")]),
+        r"event: file
+pattern: try[\s\S]*pass"
             .to_owned(),
-        r"event: bash
-pattern: rm\s+-rf|dd\s+if="
-            .to_owned(),
-        "event: bash\npattern: rm -rf /".to_owned(),
+        "event: prompt\npattern: deploy.*prod".to_owned(),
         "event: file\npattern: (?<!x)y".to_owned(),
         conditions("file", &[("old_text", "contains", "test(")]),
         "event: stop\npattern: .*".to_owned(),
@@ -139,7 +191,7 @@ proptest! {
         pattern in r#"(rm|é| |\\s\+|\.\*|\(a\|b\)|\[ab\]|\(\?!-|[()|?^$/*"'\\-]){1,24}"#,
     ) {
         let source = rule(&conditions("all", &[(&field, "regex_match", &pattern)]));
-        if let Ok(hookify::Converted::Rule(rule, _)) = hookify::convert(Path::new(FILE), &source) {
+        if let Ok(hookify::Converted::Rule(rule)) = hookify::convert(Path::new(FILE), &source) {
             prop_assert!(!rule.checks.is_empty());
             prop_assert!(rule.checks.iter().map(|check| check.globs().len().max(1)).sum::<usize>() <= 64);
         }

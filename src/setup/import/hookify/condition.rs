@@ -1,12 +1,25 @@
 //! One condition of a hookify rule, restated as commands, globs, keywords or a regex.
 
-use super::spellings::{self, END, GAP, START};
+use super::spellings::{self, EDGE, END, GAP, START};
+use crate::shell::{family, has_subcommands};
 use crate::store::rule::MAX_REGEX_BYTES;
+use crate::sys::words::listed;
+
+/// With those that have subcommands, these are surely programs, and not words of another command.
+const PROGRAMS: &str = "rm chmod chown sudo gh make npx pytest mvn gradle";
 
 pub struct Condition<'a> {
     pub field: &'a str,
     pub operator: &'a str,
     pub pattern: &'a str,
+}
+
+/// One command that a pattern spells.
+pub struct Spelled {
+    pub program: String,
+    pub text: String,
+    /// `text` says all that the pattern does.
+    pub is_exact: bool,
 }
 
 /// Why a condition has no counterpart.
@@ -23,7 +36,7 @@ impl Condition<'_> {
         }
         let literal = regex::escape(self.pattern);
         Ok(match self.operator {
-            "regex_match" => self.pattern.to_owned(),
+            "regex_match" => from_python(self.pattern),
             "contains" | "not_contains" => literal,
             "equals" => format!("^{literal}$"),
             "starts_with" => format!("^{literal}"),
@@ -36,8 +49,8 @@ impl Condition<'_> {
         format!("`{}` cannot be restated as {what}", self.pattern)
     }
 
-    /// For `Forbid-text`. Hookify's regexes ignore case.
-    pub fn text_regex(&self) -> Result<String, Unfit> {
+    /// The whole condition as one regex. Hookify's own regexes ignore case.
+    pub fn full_regex(&self) -> Result<String, Unfit> {
         let flags = if self.operator == "regex_match" {
             "(?i)"
         } else {
@@ -45,37 +58,42 @@ impl Condition<'_> {
         };
         let regex = format!("{flags}{}", self.regex()?);
         match regex_syntax::parse(&regex) {
-            Ok(_) if !self.is_negated() => Ok(regex),
-            _ => Err(self.too_free("a regex that added lines must not match")),
+            _ if self.is_negated() => {
+                Err(format!("no check wants `{}` to be absent", self.pattern))
+            }
+            Ok(_) => Ok(regex),
+            Err(_) => Err(self.too_free("a regex without look-around or back-references")),
         }
     }
 
-    /// The commands that it names, and the spellings that are not commands.
-    pub fn commands(&self) -> Result<(Vec<String>, Vec<String>), Unfit> {
-        let spellings = spellings::of(&without_word_lookahead(&self.regex()?))
-            .ok_or_else(|| self.too_free("commands"))?;
-        let (mut commands, mut others) = (Vec::new(), Vec::new());
-        for spelling in spellings {
-            let plain = plain(&spelling);
-            // `^` and `;` are two ways to say that the command starts here.
-            let command = plain.trim_start_matches([';', '&', '|', ' ']);
-            let list = if is_command(command) {
-                &mut commands
-            } else {
-                &mut others
-            };
-            if !list.iter().any(|known| known == command) {
-                list.push(command.to_owned());
-            }
-            // `rm -rf /` also matches `rm -rf /usr`, which is another word to a check.
-            if is_command(command) && spelling.ends_with(['/', '~', '.']) {
-                others.push(format!("{command}…"));
-            }
-        }
-        match commands.is_empty() {
-            true => Err(self.too_free("commands")),
-            false => Ok((commands, others)),
-        }
+    pub fn matches_anything(&self) -> bool {
+        self.operator == "regex_match" && listed(r". .* .+ ^.*$ [\s\S]* [\s\S]+", self.pattern)
+    }
+
+    /// The commands that it spells, if each is a well-known program with plain words, at any place in a line.
+    pub fn commands(&self) -> Option<Vec<Spelled>> {
+        let spellings = spellings::of(&self.regex().ok()?)?;
+        let commands = spellings.iter().map(|spelling| {
+            let text = plain(spelling);
+            // With nothing to end it, `docker` is also the start of `docker-compose`.
+            let (program, _) = spelling
+                .trim_start()
+                .trim_start_matches(EDGE)
+                .split_once([' ', EDGE])?;
+            // `git push --force` is also the start of `git push --force-with-lease`.
+            let last = text.rsplit(' ').next().unwrap_or("");
+            let is_ended = spelling.ends_with(' ')
+                || last.len() > 1
+                    && last.starts_with('-')
+                    && last[1..].bytes().all(|byte| byte.is_ascii_alphabetic())
+                || last.bytes().all(|byte| byte.is_ascii_digit());
+            (is_command(&text) && text.split(' ').next() == Some(program)).then(|| Spelled {
+                program: program.to_owned(),
+                is_exact: is_ended && !spelling.contains([GAP, END]),
+                text,
+            })
+        });
+        commands.collect()
     }
 
     /// Hookify searches the absolute path; globs count from the project's root.
@@ -97,7 +115,12 @@ impl Condition<'_> {
     }
 
     pub fn keywords(&self) -> Result<Vec<String>, Unfit> {
-        let spellings = spellings::of(&self.regex()?).filter(|_| !self.is_negated());
+        let is_whole = |all: &Vec<String>| {
+            !all.iter()
+                .any(|own| own.trim_matches(GAP).contains([GAP, START, END]))
+        };
+        let spellings =
+            spellings::of(&self.regex()?).filter(|all| !self.is_negated() && is_whole(all));
         let keywords: Vec<String> = spellings
             .iter()
             .flatten()
@@ -111,6 +134,7 @@ impl Condition<'_> {
 }
 
 fn plain(spelling: &str) -> String {
+    let spelling = spelling.replace(EDGE, "");
     let words = spelling.split([' ', GAP, START, END]);
     words
         .filter(|word| !word.is_empty())
@@ -118,36 +142,44 @@ fn plain(spelling: &str) -> String {
         .join(" ")
 }
 
-/// A program with its words and flags: no pipe, redirection, half a word or SQL.
-fn is_command(text: &str) -> bool {
-    let is_word = |word: &str| {
-        word.chars()
-            .all(|own| own.is_ascii_alphanumeric() || "-_./:@+~=".contains(own))
-            && !word.ends_with(['=', '-', ':'])
-    };
-    text.starts_with(|first: char| first.is_ascii_lowercase())
-        && text.split(' ').all(is_word)
-        && !["drop ", "delete from", "truncate table"]
-            .iter()
-            .any(|sql| text.starts_with(sql))
+/// Whether it is a well-known program with plain words.
+pub fn is_command(text: &str) -> bool {
+    let program = text.split(' ').next().unwrap_or(text);
+    let is_plain = |sign: char| sign.is_ascii_alphanumeric() || " -_./:@+~=".contains(sign);
+    (has_subcommands(family(program)) || listed(PROGRAMS, program)) && text.chars().all(is_plain)
 }
 
-/// `--force(?!-with-lease)` says where a word ends, which a parsed command knows already.
-fn without_word_lookahead(pattern: &str) -> String {
-    match pattern
-        .split_once("(?!-")
-        .and_then(|(before, rest)| Some((before, rest.split_once(')')?.1)))
-    {
-        Some((before, after)) if before.ends_with(char::is_alphanumeric) => {
-            format!("{before}{after}")
-        }
-        _ => pattern.to_owned(),
-    }
+/// Python's regex in Rust's syntax. A look-ahead is restated where it is plain text that ends a branch,
+/// as in `--force(?!-with-lease)`.
+fn from_python(pattern: &str) -> String {
+    let pattern = pattern
+        .replace(r"\<", "<")
+        .replace(r"\>", ">")
+        .replace(r"\Z", r"\z");
+    let restated = pattern.split_once("(?!").and_then(|(before, rest)| {
+        let (text, after) = rest.split_once(')')?;
+        let open = before
+            .matches('(')
+            .count()
+            .saturating_sub(before.matches(')').count());
+        let is_last = after.trim_start_matches(')').is_empty()
+            || after.starts_with('|')
+                && (open == 0 || open == 1 && after.find(')') == Some(after.len() - 1));
+        let is_plain = text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b" -_".contains(&byte));
+        let differs = |at: usize| format!("{}(?:[^{}]|$)", &text[..at], &text[at..=at]);
+        (is_last && is_plain && !text.is_empty()).then(|| {
+            let ways: Vec<String> = (0..text.len()).map(differs).collect();
+            format!("{before}(?:{}){after}", ways.join("|"))
+        })
+    });
+    restated.unwrap_or(pattern)
 }
 
 fn glob(spelling: &str) -> Option<String> {
     let inner = spelling.trim_start_matches(START).trim_end_matches(END);
-    if inner.contains(['*', '?', '[', '{', ',', '!', '\\', START, END]) {
+    if inner.contains(['*', '?', '[', '{', ',', '!', '\\', ' ', START, END, EDGE]) {
         return None;
     }
     let mut glob = inner

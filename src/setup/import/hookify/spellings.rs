@@ -2,10 +2,11 @@
 
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
-/// Stand in a spelling for `.*`, `^` and `$`.
+/// Stand in a spelling for `.*`, `^`, `$` and `\b`.
 pub const GAP: char = '\u{e000}';
 pub const START: char = '\u{e001}';
 pub const END: char = '\u{e002}';
+pub const EDGE: char = '\u{e003}';
 
 const MAX_SPELLINGS: usize = 64;
 const MAX_CLASS_MEMBERS: usize = 4;
@@ -26,13 +27,16 @@ fn expand(hir: &Hir) -> Option<Vec<String>> {
     let spellings = match hir.kind() {
         HirKind::Look(Look::Start | Look::StartLF) => one(START),
         HirKind::Look(Look::End | Look::EndLF) => one(END),
-        HirKind::Empty | HirKind::Look(_) => Some(vec![String::new()]),
+        HirKind::Look(Look::WordUnicode) => one(EDGE),
+        HirKind::Look(_) => None,
+        HirKind::Empty => Some(vec![String::new()]),
         HirKind::Literal(literal) => Some(vec![String::from_utf8(literal.0.to_vec()).ok()?]),
         HirKind::Capture(capture) => expand(&capture.sub),
         HirKind::Class(class) => members(class),
         HirKind::Repetition(repetition) => {
             match (repetition.min, repetition.max, expand(&repetition.sub)) {
                 (0, Some(1), Some(once)) => Some([vec![String::new()], once].concat()),
+                (0, None, Some(once)) if once == [" "] => Some(vec![String::new(), " ".into()]),
                 (_, None, Some(once)) if once == [" "] => one(' '),
                 (0 | 1, None, _) if is_anything(&repetition.sub) => one(GAP),
                 _ => None,
