@@ -35,7 +35,8 @@ fn has_shape(name: &str) -> bool {
     let words = Vec::from_iter(name.split(' '));
     let is_spelt_so = name
         .chars()
-        .all(|own| own.is_ascii_alphanumeric() || " -_./:@".contains(own));
+        .all(|own| own.is_ascii_alphanumeric() || " -_./:@".contains(own))
+        && !name.contains("://");
     // `java.nio.file.WatchService` and `user.home` are code; `socket.io` and `org.a:b` are packages.
     let is_code = !name.contains([':', '/']) && name.split('.').skip(1).any(|part| part.len() > 3);
     let is_product = match words[..] {
@@ -44,7 +45,10 @@ fn has_shape(name: &str) -> bool {
             let is_plural =
                 is_plain && word.ends_with('s') && !word.ends_with("is") && !word.ends_with("js");
             let is_adjective = is_capitalised(word) && word.contains('-');
-            Name::new(word).reach != Reach::Near && !is_plural && !is_adjective
+            // TLS, RPC and BSD3 are protocols and licences.
+            let is_acronym = !word.contains(char::is_lowercase)
+                && word.matches(char::is_alphabetic).count() <= 3;
+            !is_acronym && Name::new(word).reach != Reach::Near && !is_plural && !is_adjective
         }
         // "Apache FreeMarker" and "React Query", but not "Event Sourcing".
         _ => {

@@ -18,6 +18,8 @@ pub enum Cue {
     Reason,
     Not,
     No,
+    /// "Never **install** moment"
+    Add,
     Ban,
     Replace,
     Move,
@@ -38,7 +40,7 @@ fn cue_of(word: &str) -> Option<Cue> {
         "in" | "on" | "to" | "as" | "by" | "from" | "off" | "but" => Cue::Place,
         "is" | "are" | "was" | "were" | "be" => Cue::Copula,
         "for" | "per" | "of" | "when" | "where" | "that" | "which" | "if" | "unless" | "except"
-        | "outside" | "inside" => Cue::Purpose,
+        | "until" | "outside" | "inside" => Cue::Purpose,
         "because" | "since" => Cue::Reason,
         "not" | "never" | "don't" | "dont" | "won't" | "cannot" | "without" | "stop"
         | "stopped" => Cue::Not,
@@ -48,16 +50,32 @@ fn cue_of(word: &str) -> Option<Cue> {
         "replace" | "replaces" | "replaced" | "replacing" => Cue::Replace,
         "switch" | "switched" | "switching" | "migrate" | "migrated" | "migrating" | "move"
         | "moved" | "moving" | "away" => Cue::Move,
-        "banned" | "forbidden" | "prohibited" | "disallowed" | "deprecated" => Cue::Banned,
+        "banned" | "avoided" | "forbidden" | "prohibited" | "disallowed" | "deprecated" => {
+            Cue::Banned
+        }
         "instead" | "than" => Cue::Contrast,
         "over" => Cue::Over,
-        "and" | "or" | "nor" => Cue::And,
+        "and" | "or" | "nor" | "vs" | "versus" => Cue::And,
         "a" | "an" | "the" | "we" | "we're" | "our" | "it" | "this" | "do" | "will" | "must"
         | "should" | "all" | "any" | "always" | "only" | "just" | "rather" | "going" | "longer"
         | "more" | "anymore" | "anywhere" | "please" | "old" | "own" | "native" | "plain"
         | "standard" | "built-in" | "package" | "library" | "crate" => Cue::Filler,
         _ => return None,
     })
+}
+
+/// A few words are cues only after certain others.
+fn cue_after(previous: Option<&Word<'_>>, word: &str, lower: &str) -> Option<Cue> {
+    let Some(previous) = previous else {
+        return cue_of(lower);
+    };
+    match (previous.lower.as_str(), lower) {
+        ("in", "place") | ("as", "opposed") => Some(Cue::Contrast),
+        (_, "add" | "install" | "import") if previous.cue == Some(Cue::Not) => Some(Cue::Add),
+        // "React Native", "Testing Library"
+        (_, "native" | "library") if previous.cue.is_none() && is_name_like(word) => None,
+        _ => cue_of(lower),
+    }
 }
 
 /// The punctuation before a word.
@@ -115,7 +133,8 @@ pub fn words_of(text: &str) -> Vec<Word<'_>> {
         words.push(Word {
             text: own,
             start,
-            cue: cue_of(&lower).filter(|_| !is_quoted),
+            cue: cue_after(words.last().filter(|_| gap == Gap::Space), own, &lower)
+                .filter(|_| !is_quoted),
             lower,
             gap,
             is_name: is_quoted || telling.is_some_and(|(at, _)| is_name_like(&own[at..])),

@@ -8,6 +8,9 @@ use crate::sys::words::listed;
 /// "Use gRPC over HTTP/2" prefers nothing to these.
 const TRANSPORTS: &str = "http https tcp udp tls ssh stdio websocket";
 
+/// After "is not", these ban the subject.
+pub const PERMITTED: &str = "allowed permitted used";
+
 /// What the words before a phrase make of it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -110,7 +113,7 @@ fn bans_what_came_before(words: &[Word<'_>], at: usize) -> bool {
         Some(Cue::Banned) => said(1) == Some(Cue::Copula),
         Some(_) => listed("by with", &words[at].lower) && said(1) == Some(Cue::Replace),
         None => {
-            listed("allowed permitted used", &words[at].lower)
+            listed(PERMITTED, &words[at].lower)
                 && (1..=3).any(|back| matches!(said(back), Some(Cue::Not | Cue::No)))
         }
     }
@@ -141,7 +144,16 @@ impl Context<'_> {
         let next = self.rest.first();
         let names_next = self.rest.len() == 1 || next.is_some_and(|own| own.is_name);
         let word = self.word.lower.as_str();
+        // "Do not switch to Vitest", "instead of moving to Vite"
+        let mut before_move = self
+            .clause
+            .iter()
+            .take_while(|own| own.cue != Some(Cue::Move));
+        let stays = has(Cue::Move)
+            && before_move.any(|own| matches!(own.cue, Some(Cue::Not | Cue::Contrast)));
         Some(match cue {
+            Cue::Place if stays && listed("to from off", word) => Role::Purpose,
+            Cue::Add => Role::Shunned,
             Cue::Use if is_open => Role::Rejected,
             Cue::Use | Cue::Prefer => Role::Picked,
             // "Never remove lodash"
@@ -152,7 +164,8 @@ impl Context<'_> {
                     || self.clause.is_empty() && word == "not" && names_next
                     || self.word.gap == Gap::Comma
                     || self.clause.last().is_some_and(|own| own.lower == "but"))
-                    && (word == "not" || names_next);
+                    && (word == "not" || names_next)
+                    && next.is_none_or(|own| !listed("just only", &own.lower));
                 if contrasts {
                     Role::Rejected
                 } else {
@@ -165,13 +178,15 @@ impl Context<'_> {
             Cue::Contrast if word == "than" && self.clause.last()?.lower != "rather" => {
                 Role::Denied
             }
-            Cue::Contrast if word == "than" || next?.lower == "of" => Role::Rejected,
+            Cue::Contrast if listed("than opposed", word) || next?.lower == "of" => Role::Rejected,
             Cue::Over => {
                 let carrier = next?.lower.split(['/', '2']).next()?.trim_end_matches('s');
                 let is_carried = TRANSPORTS
                     .split(' ')
                     .any(|own| own.trim_end_matches('s') == carrier);
-                let compares = has(Cue::Prefer) || (has(Cue::Use) || content == 1) && !is_carried;
+                let is_amount = next?.lower.starts_with(|own: char| own.is_ascii_digit());
+                let compares = has(Cue::Prefer)
+                    || (has(Cue::Use) || content == 1) && !is_carried && !is_amount;
                 if compares {
                     Role::Rejected
                 } else {
@@ -209,7 +224,7 @@ impl Context<'_> {
                 Role::Picked
             }
             Cue::Place | Cue::Means if role.refuses() && !is_open && word != "but" => Role::Purpose,
-            Cue::Place if word == "to" && is_open && role == Role::Denied => return None,
+            Cue::Place if word == "to" && is_open => return None,
             Cue::Place | Cue::Means if role == Role::Purpose && has(Cue::Not) => role,
             Cue::Means => Role::Means,
             Cue::Copula if is_open => return None,

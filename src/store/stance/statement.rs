@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::grammar::{Cue, Gap, Word, content_words, words_of};
-use super::phrases::{Phrase, Role, phrases_of};
+use super::phrases::{PERMITTED, Phrase, Role, phrases_of};
 use crate::store::ecosystem::Ecosystem;
 use crate::sys::words::listed;
 
@@ -188,8 +188,24 @@ impl<'a> Statement<'a> {
         let limit = rest
             .iter()
             .find(|own| own.cue != Some(Cue::Filler))
-            .filter(|own| matches!(own.cue, Some(Cue::Purpose | Cue::Place | Cue::Means)));
+            .filter(|own| {
+                matches!(
+                    own.cue,
+                    Some(Cue::Purpose | Cue::Place | Cue::Means | Cue::Over)
+                )
+            });
+        // "No requests will be retried" is about what is done with them.
+        let is_subject = rest
+            .iter()
+            .find(|own| own.cue != Some(Cue::Filler))
+            .is_some_and(|own| own.cue == Some(Cue::Copula))
+            && !rest.iter().any(|own| {
+                own.cue == Some(Cue::Banned)
+                    || own.cue == Some(Cue::Replace)
+                    || listed(PERMITTED, &own.lower)
+            });
         let force = match (phrase.role, limit) {
+            (Role::Shunned, _) if is_subject => Force::Denied,
             (Role::Denied, _) => Force::Denied,
             (Role::Rejected, _) | (Role::Shunned, None) => Force::Outright,
             (Role::Shunned, Some(limit))

@@ -36,6 +36,11 @@ fn a_title_is_read_for_its_choice_and_its_rejections() {
         ("Drop Jest in favour of Vitest", "Vitest", "Jest"),
         ("Don't use Redux, use Zustand", "Zustand", "Redux"),
         ("Instead of Redux, use Zustand", "Zustand", "Redux"),
+        ("Use Vitest in place of Jest", "Vitest", "Jest"),
+        ("Use Vitest as opposed to Jest", "Vitest", "Jest"),
+        ("Use Flutter, not React Native", "Flutter", "React Native"),
+        ("Never install moment", "", "moment"),
+        ("Use Postgres for search, not just storage", "Postgres", ""),
         ("No Redux", "", "Redux"),
         ("Never use Redux", "", "Redux"),
         ("Do not use `lodash`", "", "lodash"),
@@ -78,6 +83,11 @@ fn a_title_is_read_for_its_choice_and_its_rejections() {
         "Do not replace Jest",
         "Never remove lodash",
         "Redux is not banned",
+        "Do not migrate from Jest",
+        "Do not add requests to the queue",
+        "Redux vs Zustand",
+        "No requests will be retried",
+        "Drop requests over 10 MB",
     ] {
         let rejected = Statement::of(title).rejected();
         if !rejected.is_empty() {

@@ -356,7 +356,7 @@ fn a_succession_is_linked_from_either_side_unless_it_is_partial_or_only_proposed
 #[test]
 fn only_a_package_that_the_tree_does_without_is_enforced() {
     let options = "## Alternatives\n\n- Use Unirest and Optional\n- Plain JavaScript + fetch()\n- Use the Bull library\n\
-        - Event Sourcing\n- Monolith\n- Webhooks\n- Go\n- axios\n- lodash\n- Redis\n\nA monolith is too slow.\n";
+        - Event Sourcing\n- Monolith\n- Webhooks\n- TLS\n- Go\n- axios\n- lodash\n- Redis\n\nA monolith is too slow.\n";
     let sandbox = Sandbox::new(&[
         (
             "docs/adr/0001-queue.md",
@@ -387,7 +387,7 @@ fn only_a_package_that_the_tree_does_without_is_enforced() {
             .as_array()
             .unwrap()
             .len(),
-        10
+        11
     );
     assert!(verdict(&sandbox, "npm install bull").is_some());
     assert_eq!(
