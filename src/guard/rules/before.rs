@@ -5,7 +5,7 @@ use once_cell::unsync::Lazy;
 use super::Checked;
 use super::commands::{Phrase, quoted};
 use super::progress::Progress;
-use super::require::{requirement, requirement_at};
+use super::require::requirement_at;
 use crate::guard::changed::{self, Changed};
 use crate::guard::violation::Violation;
 use crate::store::Project;
@@ -70,11 +70,7 @@ impl Checked<'_> {
         let mut chain = line.script.succeeded_before(&commands[index]);
         match chain.find(|&at| line.is_judged(at) && required.is_done_by(commands, at)) {
             Some(at) => !is_edited_since(at + 1),
-            None => {
-                let has_passed = progress.has_passed(requirement_at(line, index, required))
-                    || progress.has_passed(requirement(&line.project.root, &required.typed));
-                has_passed && !is_edited_since(0)
-            }
+            None => progress.has_passed(requirement_at(line, index, required)) && !is_edited_since(0),
         }
     }
 
