@@ -119,19 +119,15 @@ impl<'c> Call<'c> {
         }
     }
 
-    /// The changes that its shell line makes, with paths counted from the conversation's root.
-    pub(super) fn changes_of_line(&self) -> &[Made] {
-        match self.text() {
-            "" => &[],
-            _ => self.changes.get_or_init(|| self.read_changes(self.home)),
-        }
-    }
-
-    /// The files and folders that it changes on disk.
-    pub(super) fn changed(&self) -> Vec<&Path> {
+    /// The files and folders that it changes on disk, each with the place of the command that does so.
+    pub(super) fn changed(&self) -> Vec<(usize, &Path)> {
         match &self.tool.action {
-            Action::Changes(_) => self.tool.action.files(),
-            _ => Vec::from_iter(self.changes_of_line().iter().map(|(_, own)| &*own.location)),
+            Action::Changes(_) => Vec::from_iter(self.tool.action.files().into_iter().map(|file| (0, file))),
+            Action::Shell { .. } => {
+                let made = self.changes.get_or_init(|| self.read_changes(self.home));
+                Vec::from_iter(made.iter().map(|(index, own)| (*index, &*own.location)))
+            }
+            _ => Vec::new(),
         }
     }
 
@@ -141,7 +137,7 @@ impl<'c> Call<'c> {
         let mut paths: Vec<PathBuf> = match &self.tool.action {
             Action::Message(message) => message.files.iter().map(|own| own.path.clone()).collect(),
             Action::Read(paths) => paths.clone(),
-            _ => self.changed().into_iter().map(Path::to_owned).collect(),
+            _ => Vec::from_iter(self.changed().into_iter().map(|(_, file)| file.to_owned())),
         };
         let mut folders = Vec::new();
         let reads_elsewhere = text.contains('/') && reads::are_possible(text);

@@ -9,7 +9,6 @@ use super::rulebook::{Guards, Rulebooks};
 use super::rules::Checked;
 use super::rules::progress::{self, Debt, NOW, Progress, Step};
 use super::violation::Violation;
-use crate::agent::action::{Action, Outcome, Status};
 use crate::state::State;
 use crate::store::Store;
 
@@ -40,76 +39,39 @@ impl Guards<'_> {
     }
 
     /// What a call that has run means for `progress`, in the order in which it happened.
-    pub fn steps<'o>(
-        &self,
-        books: &Rulebooks,
-        call: &Call,
-        outcome: &dyn Fn() -> &'o Outcome,
-        progress: &Progress,
-    ) -> Vec<Step> {
+    pub fn steps(&self, books: &Rulebooks, call: &Call, progress: &Progress) -> Vec<Step> {
         let mut steps: Vec<(usize, Step)> = Vec::new();
-        let mut writers = Vec::new();
+        let mut requiring = Vec::new();
         for guard in &self.all {
             let rules = Self::requiring(guard, call);
             let Some(line) = rules.first().map(|_| guard.line(call)) else {
                 continue;
             };
             for (index, _) in line.judged() {
-                let own = rules
-                    .iter()
-                    .flat_map(|rule| rule.steps_of_command(&line, index, outcome));
+                let own = rules.iter().flat_map(|rule| rule.steps_of_command(&line, index));
                 steps.extend(own.map(|step| (index, step)));
             }
-            writers.extend(rules);
+            requiring.extend(rules);
         }
-        let is_followed = |rule: &Checked| rule.follows_edits();
-        let follows = self
-            .all
-            .iter()
-            .any(|guard| guard.rules.iter().any(is_followed));
-        let passes = steps
-            .iter()
-            .any(|(_, step)| matches!(step, Step::Passed { .. }));
-        if !follows
-            && books
-                .iter()
-                .all(|book| !progress.has_passes_in(&book.store().project))
-        {
+        let has_run = !steps.is_empty();
+        let projects = books.iter().map(|book| &book.store().project);
+        let at_stake = Vec::from_iter(projects.filter(|own| has_run || progress.has_passes_in(own)));
+        let mut rules = self.all.iter().flat_map(|guard| &guard.rules);
+        if at_stake.is_empty() && !rules.any(Checked::follows_edits) {
             return Vec::new();
         }
-        let made = call.changes_of_line();
-        let edits: Vec<(usize, &Path)> = match &call.tool.action {
-            Action::Changes(_) if outcome().status == Status::Failed => Vec::new(),
-            Action::Changes(_) => call.changed().into_iter().map(|file| (0, file)).collect(),
-            _ => {
-                let counts = |index| {
-                    !writers
-                        .iter()
-                        .any(|rule| rule.requires_writer(call.line(), index))
-                };
-                let made = made.iter().filter(|(index, _)| counts(*index));
-                made.map(|(index, change)| (*index, &*change.location))
-                    .collect()
-            }
-        };
+        let mut edits = call.changed();
+        edits.retain(|(index, _)| !requiring.iter().any(|rule| rule.requires_writer(call.line(), *index)));
         for (index, file) in &edits {
             steps.extend(self.steps_of_edit(file, NOW).map(|step| (*index, step)));
         }
-        for project in books.iter().map(|book| &book.store().project) {
-            // Only the last edit of code matters, and only if there is a success for it to end.
+        for project in at_stake {
             let is_code = |(_, file): &&(usize, &Path)| changed::is_code(project, file);
-            if (passes || progress.has_passes_in(project))
-                && let Some((last, _)) = edits.iter().filter(is_code).max()
+            if let Some((last, _)) = edits.iter().filter(is_code).max()
                 && changed::has_code(project, edits.iter().map(|(_, file)| *file))
             {
-                let worktree = progress::worktree(project);
-                steps.push((
-                    *last,
-                    Step::CodeEdited {
-                        worktree,
-                        time: NOW,
-                    },
-                ));
+                let (worktree, time) = (progress::worktree(project), NOW);
+                steps.push((*last, Step::CodeEdited { worktree, time }));
             }
         }
         steps.sort_by_key(|(index, _)| *index);

@@ -2,16 +2,18 @@
 //!
 //! The hooks note when such a call runs. Before a commit and at the end of a turn, the files that
 //! changed at those times go through the content checks. A file that changed at any other time is
-//! someone else's work.
+//! someone else's work, and so is what was already wrong in a file before the turn's first such call.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::call::Call;
 use super::changed;
 use super::diff::{Diff, Target};
+use super::engine::Guard;
 use super::rulebook::{Guards, Rulebooks};
 use super::rules::progress::{self, Step};
 use super::sweep::Checks;
@@ -27,6 +29,8 @@ use crate::sys::{self, files};
 const MAX_UNFINISHED: usize = 16;
 /// Beyond this many, runs are joined.
 const MAX_RUNS: usize = 128;
+/// The violations of at most so many uncommitted files are counted before a turn's first run.
+const MAX_COUNTED: usize = 500;
 const STILL_RUNNING: i64 = i64::MAX;
 
 /// One conversation's. Times are those of `Memory::file_time`.
@@ -38,7 +42,11 @@ pub struct Unseen {
     files: BTreeSet<Written>,
     /// The `Violation::key` of all that has been let through, which is not raised a second time.
     accepted: BTreeSet<u64>,
-    /// What a turn has been held for.
+    /// The work trees whose uncommitted violations have been counted in this turn. `None` until a turn starts.
+    counted: Option<BTreeSet<PathBuf>>,
+    /// How many of those there were, by work tree and `place`.
+    earlier: BTreeMap<PathBuf, BTreeMap<u64, usize>>,
+    /// The `place` of all that a turn has been held for.
     raised: BTreeSet<u64>,
 }
 
@@ -70,6 +78,10 @@ struct Written {
 }
 
 impl Run {
+    fn is_open(&self, call: u64) -> bool {
+        self.call == call && self.end.is_none_or(|end| end == STILL_RUNNING)
+    }
+
     fn covers(&self, time: i64) -> bool {
         self.end
             .is_some_and(|end| (self.start..=end).contains(&time))
@@ -80,7 +92,12 @@ fn changed_at(file: &Path) -> Option<i64> {
     Some(files::changed_at(&file.symlink_metadata().ok()?))
 }
 
-/// Whether a shell line may write what it does not spell out. What git brings from other commits or
+/// Stands for a violation's check, topic and file, which outlast a formatter.
+fn place(violation: &Violation) -> u64 {
+    violation.key() ^ sys::hash(&violation.file)
+}
+
+/// Whether a call may write what it does not spell out. What git brings from other commits or
 /// from the stash is not the agent's writing.
 pub fn may_be_written_by(call: &Call) -> bool {
     let is_own_work = |command: &Command| {
@@ -88,12 +105,15 @@ pub fn may_be_written_by(call: &Call) -> bool {
             || command.arguments().subcommand() == Some("apply")
             || !effects::of(command).is_empty()
     };
-    call.commands("git", "stash").is_empty() && call.line().script.unseen_writers().any(is_own_work)
+    call.text().is_empty() || call.commands("git", "stash").is_empty() && call.line().script.unseen_writers().any(is_own_work)
 }
 
 /// The calls of one agent.
 pub struct Tracker<'m> {
-    pub memory: &'m Memory,
+    pub home: &'m Store,
+    pub state: &'m State,
+    /// The conversation's.
+    pub memory: Memory,
     pub agent: u64,
 }
 
@@ -124,17 +144,25 @@ fn checkouts<'b>(books: &'b Rulebooks) -> BTreeMap<&'b Path, &'b Project> {
 impl Guards<'_> {
     /// Whether any check depends on what is written.
     pub fn minds_writes(&self) -> bool {
-        self.all.iter().any(|guard| {
-            let mut rules = guard.rules.iter();
-            !guard.index.is_empty() || rules.any(|rule| rule.follows_edits() || rule.reads_text())
-        })
+        let mut rules = self.all.iter().flat_map(|guard| &guard.rules);
+        self.reads_content() || rules.any(|rule| rule.follows_edits())
+    }
+
+    fn reads_content(&self) -> bool {
+        let reads = |guard: &Guard| !guard.index.is_empty() || guard.rules.iter().any(|rule| rule.reads_text());
+        self.all.iter().any(reads)
     }
 }
 
 impl Tracker<'_> {
-    /// Notes that the call with this `id` starts. Whether it may write is settled when it ends, so
-    /// that its line need not be parsed twice.
-    pub fn start(&self, id: u64, call: &Call, books: &Rulebooks) {
+    /// The user may have changed files since the last turn.
+    pub fn start_turn(&self) {
+        self.memory.update(|unseen: &mut Unseen| unseen.counted = Some(BTreeSet::new()));
+    }
+
+    /// Notes that the call with this `id` starts. Whether it may write is mostly settled when it
+    /// ends, so that its line need not be parsed twice.
+    pub fn start(&self, id: u64, call: &Call, books: &Rulebooks, guards: &Guards) {
         let checkouts = checkouts(books);
         let Some(start) = (!checkouts.is_empty())
             .then(|| self.memory.file_time())
@@ -155,22 +183,50 @@ impl Tracker<'_> {
                 .flatten()
                 .map(|id| id.to_string()),
         };
-        self.memory.update(|unseen: &mut Unseen| {
+        let uncounted = self.memory.update(|unseen: &mut Unseen| {
             let mut surplus = unseen.runs.iter().filter(|own| own.end.is_none()).count();
             unseen.runs.retain(|own| {
                 surplus -= usize::from(own.end.is_none());
                 own.end.is_some() || own.call != id && surplus < MAX_UNFINISHED
             });
-            unseen.runs.extend(checkouts.into_iter().map(run));
+            unseen.runs.extend(checkouts.clone().into_iter().map(run));
+            let is_first = |project: &&Project| {
+                unseen.counted.as_mut().is_some_and(|tops| {
+                    !tops.contains(project.top()) && guards.reads_content() && may_be_written_by(call) && tops.insert(project.top().to_owned())
+                })
+            };
+            Vec::from_iter(checkouts.into_values().filter(is_first))
         });
+        for checkout in uncounted.outcome.into_iter().filter_map(|own| own.checkout.as_ref()) {
+            let counts = self.count_earlier(checkout).unwrap_or_default();
+            self.memory.update(|unseen: &mut Unseen| unseen.earlier.insert(checkout.root.clone(), counts));
+        }
     }
 
-    pub fn has_started(&self, id: u64) -> bool {
+    /// The uncommitted violations that no run has to answer for. A formatter would seem to write them.
+    fn count_earlier(&self, checkout: &Checkout) -> Result<BTreeMap<u64, usize>> {
         let unseen: Unseen = self.memory.read();
-        unseen
-            .runs
-            .iter()
-            .any(|run| run.call == id && run.end.is_none())
+        let diff = Diff::from_head(checkout, Target::Disk)?;
+        let files = diff.paths().map(|path| checkout.root.join(path));
+        let files = files.filter(|file| unseen.writer(&checkout.root, file).is_none());
+        let files: BTreeSet<PathBuf> = files.take(MAX_COUNTED).collect();
+        let books = self.books(&files);
+        let mut counts = BTreeMap::new();
+        for violation in judge(&books.guards(), &diff, &files)? {
+            *counts.entry(place(&violation)).or_default() += 1;
+        }
+        Ok(counts)
+    }
+
+    fn books(&self, files: &BTreeSet<PathBuf>) -> Rulebooks<'_> {
+        let folders = files.iter().filter_map(|file| Some(file.parent()?.to_owned()));
+        Rulebooks::gather(self.home, Some(self.state), folders)
+    }
+
+    /// Whether the call has started, and has not ended.
+    pub fn is_running(&self, id: u64) -> bool {
+        let unseen: Unseen = self.memory.read();
+        unseen.runs.iter().any(|run| run.is_open(id))
     }
 
     /// Notes that it has ended, or has gone to the background.
@@ -180,10 +236,11 @@ impl Tracker<'_> {
             false => self.memory.file_time().unwrap_or_default(),
         };
         self.memory.update(|unseen: &mut Unseen| {
-            let is_it = |run: &Run| run.call == id && run.end.is_none();
+            let is_it = |run: &Run| run.is_open(id);
             unseen.runs.retain(|run| may_write || !is_it(run));
             for run in unseen.runs.iter_mut().filter(|run| is_it(run)) {
-                (run.end, run.is_required) = (Some(end), is_required);
+                run.end = Some(end);
+                run.is_required |= is_required;
             }
             if unseen.runs.len() > MAX_RUNS {
                 unseen.runs.dedup_by(|later, run| {
@@ -205,7 +262,7 @@ impl Tracker<'_> {
         let Some(unseen) = edited.first().map(|_| self.memory.read::<Unseen>()) else {
             return;
         };
-        let written = |file: &Path| {
+        let written = |(_, file): (usize, &Path)| {
             let mut runs = unseen
                 .runs
                 .iter()
@@ -241,7 +298,7 @@ impl Tracker<'_> {
     }
 
     /// Checks what has been written. This asks git only if something may have been.
-    pub fn review(&self, home: &Store, state: &State, moment: Moment) -> Review {
+    pub fn review(&self, moment: Moment) -> Review {
         let mut unseen: Unseen = self.memory.read();
         let is_due = |agent: u64, top: &Path| match moment {
             Moment::Command(books) => checkouts(books).contains_key(top),
@@ -264,7 +321,7 @@ impl Tracker<'_> {
         // A work tree that has been removed leaves nothing to check.
         let exists = |top: &PathBuf| Checkout::around(top).filter(|checkout| checkout.root == *top);
         for checkout in tops.into_iter().filter_map(exists) {
-            match unseen.check(&checkout, home, state, &mut review) {
+            match self.check(&unseen, &checkout, &mut review) {
                 Ok(files) => at_fault.extend(files),
                 Err(error) => {
                     review.skipped = Some(format!(
@@ -283,95 +340,74 @@ impl Tracker<'_> {
             });
             all.files.retain(|file| !unseen.files.contains(file));
             all.files.extend(at_fault);
-            let key = |own: &Violation| own.key() ^ sys::hash(&own.file);
-            let is_raised: Vec<bool> = review
-                .violations
-                .iter()
-                .map(|own| all.raised.contains(&key(own)))
-                .collect();
             if ends_turn {
-                all.raised.extend(review.violations.iter().map(key));
-                let mut is_raised = is_raised.into_iter();
-                review
-                    .violations
-                    .retain(|_| is_raised.next() == Some(false));
+                review.violations.retain(|own| !all.raised.contains(&place(own)));
+                all.raised.extend(review.violations.iter().map(place));
             }
         });
         // What cannot be remembered would hold every turn.
         review.violations.retain(|_| noted.saved || !ends_turn);
         review
     }
-}
 
-impl Unseen {
     /// Adds what was written in one work tree to `review`, and returns the files at fault.
-    fn check(
-        &self,
-        checkout: &Checkout,
-        home: &Store,
-        state: &State,
-        review: &mut Review,
-    ) -> anyhow::Result<Vec<Written>> {
-        let top = &checkout.root;
-        let runs = || self.runs.iter().filter(|run| run.top == *top);
-        let diff = match runs().find_map(|run| run.head.clone()) {
+    fn check(&self, unseen: &Unseen, checkout: &Checkout, review: &mut Review) -> Result<Vec<Written>> {
+        let (top, home) = (&checkout.root, &self.home.project);
+        let mut runs = unseen.runs.iter().filter(|run| run.top == *top);
+        let diff = match runs.find_map(|run| run.head.clone()) {
             Some(head) => Diff::between(checkout, head, Target::Disk)?,
             None => Diff::from_head(checkout, Target::Disk)?,
         };
-        let mut agents: BTreeMap<PathBuf, u64> = BTreeMap::new();
-        let mut edits = Vec::new();
-        for file in diff.paths().map(|path| top.join(path)) {
-            let Some(time) = changed_at(&file) else {
-                continue;
-            };
-            let run = runs()
-                .filter(|run| run.covers(time))
-                .max_by_key(|run| run.is_required);
-            let earlier = || {
-                self.files
-                    .iter()
-                    .find(|own| own.file == sys::hash_path(&file))
-            };
-            edits.extend(
-                run.filter(|run| !run.is_required)
-                    .map(|run| (run.agent, file.clone(), time)),
-            );
-            let agent = run.map(|run| run.agent).or_else(|| Some(earlier()?.agent));
-            agents.extend(agent.map(|agent| (file, agent)));
-        }
-        if agents.is_empty() {
+        let writer = |file: PathBuf| Some((unseen.writer(top, &file)?, file));
+        let written = Vec::from_iter(diff.paths().map(|path| top.join(path)).filter_map(writer));
+        let files = BTreeSet::from_iter(written.iter().map(|(_, file)| file.clone()));
+        let books = self.books(&files);
+        let Some(project) = books.iter().next().map(|book| &book.store().project) else {
             return Ok(Vec::new());
+        };
+        let (guards, worktree) = (books.guards(), progress::worktree(project));
+        for ((agent, edited), file) in &written {
+            if let Some(time) = *edited {
+                let of_code = changed::is_code(project, file).then_some(Step::CodeEdited { worktree, time });
+                let steps = guards.steps_of_edit(file, time).chain(of_code);
+                review.steps.extend(steps.map(|step| (*agent, step)));
+            }
         }
-        let folders = agents
-            .keys()
-            .filter_map(|file| Some(file.parent()?.to_owned()));
-        let books = Rulebooks::gather(home, Some(state), folders);
-        let guards = books.guards();
-        let project = books
-            .iter()
-            .next()
-            .map_or(&home.project, |book| &book.store().project);
-        let worktree = progress::worktree(project);
-        for (agent, file, time) in edits {
-            let of_code =
-                changed::is_code(project, &file).then_some(Step::CodeEdited { worktree, time });
-            let steps = guards.steps_of_edit(&file, time).chain(of_code);
-            review.steps.extend(steps.map(|step| (agent, step)));
-        }
-        let changes = diff.changes(|path| agents.contains_key(&top.join(path)))?;
-        let mut found = guards.judge_diff(&diff, &changes, Checks::Content)?;
-        found.retain(|violation| !self.accepted.contains(&violation.key()));
-        let names: BTreeSet<&str> = found.iter().map(|own| own.file.as_str()).collect();
-        agents.retain(|file, _| !names.is_empty() && names.contains(&*home.project.display(file)));
+        let mut found = judge(&guards, &diff, &files)?;
+        let mut earlier = unseen.earlier.get(top).cloned().unwrap_or_default();
+        found.retain(|violation| {
+            let left = earlier.entry(place(violation)).or_default();
+            let is_new = *left == 0;
+            *left = left.saturating_sub(1);
+            is_new && !unseen.accepted.contains(&violation.key())
+        });
+        let names = BTreeSet::from_iter(found.iter().map(|own| own.file.clone()));
         for mut violation in found {
-            violation.fault += " A command or tool of this conversation wrote that file.";
+            violation.fault += " A command or tool of this conversation wrote that.";
             review.violations.push(violation);
         }
-        let written = |(file, agent): (PathBuf, u64)| Written {
-            agent,
-            top: top.clone(),
-            file: sys::hash_path(&file),
-        };
-        Ok(agents.into_iter().map(written).collect())
+        let at_fault = written.iter().filter(|(_, file)| !names.is_empty() && names.contains(&home.display(file)));
+        let note = |((agent, _), file): &(_, PathBuf)| Written { agent: *agent, top: top.clone(), file: sys::hash_path(file) };
+        Ok(at_fault.map(note).collect())
     }
+}
+
+impl Unseen {
+    /// The agent that wrote the file unseen, and when, if that is an edit which has yet to be counted.
+    fn writer(&self, top: &Path, file: &Path) -> Option<(u64, Option<i64>)> {
+        let time = changed_at(file)?;
+        let runs = self.runs.iter().filter(|run| run.top == top && run.covers(time));
+        match runs.max_by_key(|run| run.is_required) {
+            Some(run) => Some((run.agent, (!run.is_required).then_some(time))),
+            None => Some((self.files.iter().find(|own| own.file == sys::hash_path(file))?.agent, None)),
+        }
+    }
+}
+
+fn judge(guards: &Guards, diff: &Diff, files: &BTreeSet<PathBuf>) -> Result<Vec<Violation>> {
+    if !guards.reads_content() {
+        return Ok(Vec::new());
+    }
+    let changes = diff.changes(|path| files.contains(&diff.checkout.root.join(path)))?;
+    guards.judge_diff(diff, &changes, Checks::Content)
 }

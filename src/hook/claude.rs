@@ -5,6 +5,7 @@ use serde::de::IgnoredAny;
 
 use super::payload::Payload;
 use crate::agent::action::{Outcome, Status, ToolCall};
+use crate::sys::{paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -47,4 +48,39 @@ pub fn outcome(payload: &Payload, call: &ToolCall) -> Outcome {
         output = format!("{output}\n{}", response.stderr);
     }
     Outcome { status, output }
+}
+
+/// The prompt that the client itself sends when a call that went to the background ends.
+pub struct EndedTask<'p> {
+    /// The id of that call.
+    pub call: &'p str,
+    notice: &'p str,
+}
+
+impl<'p> EndedTask<'p> {
+    pub fn of(prompt: &'p str) -> Option<Self> {
+        let notice = prompt.trim_start().strip_prefix("<task-notification>")?;
+        let call = element(notice, "tool-use-id");
+        Some(Self { call, notice })
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let output = text::read(&paths::from_client(element(self.notice, "output-file")));
+        match (element(self.notice, "status"), output) {
+            ("completed", Ok(Some(output))) if self.notice.contains("(exit code 0)") => Outcome {
+                status: Status::Succeeded,
+                output,
+            },
+            ("failed", output) => Outcome {
+                status: Status::Failed,
+                output: output.ok().flatten().unwrap_or_default(),
+            },
+            _ => Outcome::default(),
+        }
+    }
+}
+
+fn element<'t>(text: &'t str, name: &str) -> &'t str {
+    let rest = text.split_once(&format!("<{name}>"));
+    rest.and_then(|(_, rest)| rest.split('<').next()).unwrap_or_default()
 }

@@ -1,8 +1,11 @@
 //! The guard's steps.
 
+use std::path::Path;
+
 use once_cell::unsync::Lazy;
 
 use super::call::Call;
+use super::claude;
 use crate::agent::action::{Action, EditKind, Status, ToolCall};
 use crate::guard::exceptions::{self, Attempt, Retries};
 use crate::guard::unseen::{self, Moment, Tracker};
@@ -27,11 +30,8 @@ pub fn before_tool(hook: &mut Call<'_>) {
     if !guards.exist() {
         return;
     }
-    let memory = hook.conversation_memory();
-    let tracker = Tracker {
-        memory: &memory,
-        agent: agent(hook),
-    };
+    let tracker = tracker(hook);
+    let memory = &tracker.memory;
     let minds_writes = guards.minds_writes();
     let mut written = Vec::new();
     if minds_writes && (guards.may_gate(&call) || call.commits()) {
@@ -80,7 +80,7 @@ pub fn before_tool(hook: &mut Call<'_>) {
         tracker.accept(&verdict.violations);
         tracker.before_edit(&call);
         if is_shell(tool) || hides_writes(tool) {
-            tracker.start(call_id(hook), &call, &books);
+            tracker.start(call_id(hook), &call, &books, &guards);
         }
     }
 }
@@ -96,56 +96,54 @@ pub fn after_tool(hook: &mut Call<'_>) {
     }
     let call = guard::Call::finished(&store.project, tool);
     let books = Rulebooks::gather(store, Some(hook.state), call.folders());
-    let (guards, memory) = (books.rule_guards(), hook.conversation_memory());
-    let (agent, outcome) = (agent(hook), Lazy::new(|| hook.outcome()));
-    let steps = guards.steps(&books, &call, &|| &outcome, &memory.read());
-    if !steps.is_empty() {
-        memory.update(|progress: &mut Progress| progress.take(agent, &steps));
+    let (guards, tracker, id) = (books.rule_guards(), tracker(hook), call_id(hook));
+    let (memory, outcome) = (&tracker.memory, Lazy::new(|| hook.outcome()));
+    let steps = guards.steps(&books, &call, &memory.read());
+    // An edit that fails has changed nothing.
+    if !steps.is_empty() && (is_shell(tool) || outcome.status != Status::Failed) {
+        memory.update(|progress: &mut Progress| progress.note_call(tracker.agent, id, &steps, &outcome));
     }
-    let tracker = Tracker {
-        memory: &memory,
-        agent,
-    };
-    if (is_shell(tool) || hides_writes(tool)) && tracker.has_started(call_id(hook)) {
-        let may_write = !is_shell(tool) || unseen::may_be_written_by(&call);
+    if (is_shell(tool) || hides_writes(tool)) && tracker.is_running(id) {
+        let may_write = unseen::may_be_written_by(&call);
         let goes_on = may_write && outcome.status == Status::Unknown && !hook.payload.is_interrupt;
-        tracker.end(
-            call_id(hook),
-            may_write,
-            guards.runs_required(&call),
-            goes_on,
-        );
+        tracker.end(id, may_write, guards.runs_required(&call), goes_on);
+    }
+}
+
+pub fn session_start(hook: &mut Call<'_>) {
+    // With no store and no state, there is no instruction file either, and nothing may be created.
+    if hook.store.exists() || hook.state.folder().is_some_and(Path::exists) {
+        tracker(hook).start_turn();
     }
 }
 
 pub fn prompt(hook: &mut Call<'_>) {
-    let memory = hook.conversation_memory();
-    if memory.read::<Retries>().is_empty() {
-        return;
-    }
+    let tracker = tracker(hook);
+    let memory = &tracker.memory;
     report_overrides(hook);
     // The client also sends a prompt when a task in the background ends.
-    if !hook
-        .payload
-        .prompt
-        .trim_start()
-        .starts_with("<task-notification>")
-    {
+    if let Some(task) = claude::EndedTask::of(&hook.payload.prompt) {
+        let id = sys::hash(task.call);
+        if memory.read::<Progress>().waits_for(id) {
+            let outcome = task.outcome();
+            memory.update(|progress: &mut Progress| progress.note_end(id, &outcome));
+        }
+        if tracker.is_running(id) {
+            tracker.end(id, true, false, false);
+        }
+        return;
+    }
+    session_start(hook);
+    if !memory.read::<Retries>().is_empty() {
         memory.update(Retries::note_prompt);
     }
 }
 
 /// The end of the main agent's turn, or of a subagent's.
 pub fn stop(hook: &mut Call<'_>) {
-    let (memory, agent) = (hook.conversation_memory(), agent(hook));
-    let written = review(
-        hook,
-        &Tracker {
-            memory: &memory,
-            agent,
-        },
-        Moment::EndOfTurn,
-    );
+    let tracker = tracker(hook);
+    let (memory, agent) = (&tracker.memory, tracker.agent);
+    let written = review(hook, &tracker, Moment::EndOfTurn);
     let (mut due, mut mild) = (written, Vec::new());
     if memory.read::<Progress>().concerns(agent) {
         let is_held = hook.payload.stop_hook_active;
@@ -180,11 +178,11 @@ pub fn stop(hook: &mut Call<'_>) {
 
 /// Checks what was written unseen, and counts it as edits.
 fn review(hook: &mut Call<'_>, tracker: &Tracker, moment: Moment) -> Vec<Violation> {
-    let review = tracker.review(hook.store, hook.state, moment);
+    let review = tracker.review(moment);
     if !review.steps.is_empty() {
         tracker.memory.update(|progress: &mut Progress| {
             for (agent, step) in &review.steps {
-                progress.take(*agent, std::slice::from_ref(step));
+                progress.note_edit(*agent, step);
             }
         });
     }
@@ -222,15 +220,19 @@ fn hides_writes(tool: &ToolCall) -> bool {
     }
 }
 
-fn agent(hook: &Call<'_>) -> u64 {
-    sys::hash(hook.payload.agent_id.as_deref().unwrap_or_default())
+fn tracker<'h>(hook: &Call<'h>) -> Tracker<'h> {
+    Tracker {
+        home: hook.store,
+        state: hook.state,
+        memory: hook.conversation_memory(),
+        agent: sys::hash(hook.payload.agent_id.as_deref().unwrap_or_default()),
+    }
 }
 
 /// The same before and after a call, even from a client that gives calls no id.
 fn call_id(hook: &Call<'_>) -> u64 {
-    let line = match &hook.tool.action {
+    sys::hash(match &hook.tool.action {
         Action::Shell { line } if hook.payload.tool_use_id.is_empty() => line,
         _ => &hook.payload.tool_use_id,
-    };
-    sys::hash(line) ^ agent(hook)
+    })
 }

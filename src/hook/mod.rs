@@ -128,6 +128,7 @@ fn dispatch(call: &mut Call<'_>) -> Option<()> {
         "SessionStart" => {
             call.run(Part::Audit, auditing::session_start);
             call.run(Part::Instructions, adopting::session_start);
+            call.run(Part::Guard, guarding::session_start);
             call.run(Part::Remind, reminding::session_start);
             call.state.prune();
         }

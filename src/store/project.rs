@@ -90,7 +90,7 @@ impl Project {
         // A `cd` into a submodule or out of the tree does not leave the rules behind.
         if let Some(launch) = launch.filter(|launch| project.layers.is_empty() && *launch != cwd) {
             let launched = Self::without_user_layer(launch, Some(launch), home.as_deref());
-            if !launched.layers.is_empty() {
+            if !launched.layers.is_empty() || project.checkout.is_none() {
                 project = Self {
                     cwd: cwd.to_owned(),
                     ..launched

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::require::Visibility;
+use crate::agent::action::{Outcome, Status};
 use crate::state::memory::Record;
 use crate::store::Project;
 use crate::sys::{self, clock, paths};
@@ -15,6 +17,8 @@ use crate::sys::{self, clock, paths};
 pub struct Progress {
     /// The requirements that are met.
     passed: BTreeMap<u64, Pass>,
+    /// The runs that have gone to the background, each with its call. An edit makes them void.
+    running: Vec<(u64, Run)>,
     /// Those whose last run failed.
     failed: BTreeSet<u64>,
     /// Those of which an `If-changed` file has been edited since their last success.
@@ -44,16 +48,18 @@ pub struct Debt {
     pub folder: PathBuf,
 }
 
+/// One run of a required command.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    pub(super) requirement: u64,
+    pub(super) worktree: u64,
+    pub(super) visibility: Visibility,
+}
+
 /// Times are in nanoseconds since 1970.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
-    Passed {
-        requirement: u64,
-        worktree: u64,
-    },
-    Failed {
-        requirement: u64,
-    },
+    Ran(Run),
     /// Code was edited, which ends every success in that work tree.
     CodeEdited {
         worktree: u64,
@@ -99,57 +105,72 @@ impl Progress {
 
     /// Whether an edit there could end a success.
     pub fn has_passes_in(&self, project: &Project) -> bool {
-        !self.passed.is_empty() && {
-            let own = worktree(project);
-            self.passed.values().any(|pass| pass.worktree == own)
+        let passed = self.passed.values().map(|pass| pass.worktree);
+        let running = self.running.iter().map(|(_, run)| run.worktree);
+        passed.chain(running).any(|own| own == worktree(project))
+    }
+
+    /// Notes the steps of one call, which ended with `outcome`.
+    pub fn note_call(&mut self, agent: u64, call: u64, steps: &[Step], outcome: &Outcome) {
+        for step in steps {
+            match step {
+                Step::Ran(run) if outcome.status == Status::Unknown => {
+                    self.running.retain(|(_, own)| own.requirement != run.requirement);
+                    self.running.push((call, *run));
+                }
+                Step::Ran(run) => self.note_run(*run, outcome),
+                edit => self.note_edit(agent, edit),
+            }
         }
     }
 
-    pub fn take(&mut self, agent: u64, steps: &[Step]) {
-        for step in steps {
-            match *step {
-                Step::Passed {
-                    requirement,
-                    worktree,
-                } => {
-                    let time = clock::now().timestamp_nanos_opt().unwrap_or_default();
-                    self.passed.insert(requirement, Pass { worktree, time });
-                    self.failed.remove(&requirement);
-                    self.due.remove(&requirement);
-                    self.owed.retain(|debt| debt.requirement != requirement);
-                }
-                Step::Failed { requirement } => {
-                    self.passed.remove(&requirement);
-                    self.failed.insert(requirement);
-                }
-                Step::CodeEdited { worktree, time } => self
-                    .passed
-                    .retain(|_, pass| pass.worktree != worktree || pass.time >= time),
-                Step::Edited { requirement, time } if !self.passed_since(requirement, time) => {
-                    self.passed.remove(&requirement);
-                    self.due.insert(requirement);
-                }
-                Step::Owed {
-                    rule,
-                    requirement,
-                    ref folder,
-                    time,
-                } if !self.passed_since(requirement, time) => {
-                    let is_same = |own: &Debt| {
-                        (own.agent, own.rule, own.requirement) == (agent, rule, requirement)
-                    };
-                    if !self.owed.iter().any(is_same) {
-                        let folder = folder.clone();
-                        self.owed.insert(Debt {
-                            agent,
-                            rule,
-                            requirement,
-                            folder,
-                        });
-                    }
-                }
-                Step::Edited { .. } | Step::Owed { .. } => {}
+    pub fn waits_for(&self, call: u64) -> bool {
+        self.running.iter().any(|(own, _)| *own == call)
+    }
+
+    /// Notes how a call that went to the background has ended.
+    pub fn note_end(&mut self, call: u64, outcome: &Outcome) {
+        let ended = Vec::from_iter(self.running.extract_if(.., |(own, _)| *own == call));
+        ended.into_iter().for_each(|(_, run)| self.note_run(run, outcome));
+    }
+
+    fn note_run(&mut self, run: Run, outcome: &Outcome) {
+        let Run { requirement, worktree, .. } = run;
+        match run.visibility.has_succeeded(outcome) {
+            Some(true) => {
+                let time = clock::now().timestamp_nanos_opt().unwrap_or_default();
+                self.passed.insert(requirement, Pass { worktree, time });
+                self.failed.remove(&requirement);
+                self.due.remove(&requirement);
+                self.owed.retain(|debt| debt.requirement != requirement);
             }
+            Some(false) => {
+                self.passed.remove(&requirement);
+                self.failed.insert(requirement);
+            }
+            None => {}
+        }
+    }
+
+    pub fn note_edit(&mut self, agent: u64, step: &Step) {
+        match *step {
+            Step::CodeEdited { worktree, time } => {
+                self.passed.retain(|_, pass| pass.worktree != worktree || pass.time >= time);
+                self.running.retain(|(_, run)| run.worktree != worktree || time != NOW);
+            }
+            Step::Edited { requirement, time } if !self.passed_since(requirement, time) => {
+                self.passed.remove(&requirement);
+                self.running.retain(|(_, run)| run.requirement != requirement || time != NOW);
+                self.due.insert(requirement);
+            }
+            Step::Owed { rule, requirement, ref folder, time } if !self.passed_since(requirement, time) => {
+                let is_same = |own: &Debt| (own.agent, own.rule, own.requirement) == (agent, rule, requirement);
+                if !self.owed.iter().any(is_same) {
+                    let folder = folder.clone();
+                    self.owed.insert(Debt { agent, rule, requirement, folder });
+                }
+            }
+            _ => {}
         }
     }
 

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::Checked;
 use super::commands::Phrase;
 use super::output::{self, Shows};
-use super::progress::{self, Step};
+use super::progress::{self, Run, Step};
 use crate::agent::action::{Outcome, Status};
 use crate::guard::line::Line;
 use crate::shell::{Script, Shown};
@@ -42,29 +44,16 @@ impl Checked<'_> {
     }
 
     /// What the command at `index`, of a line that has run, means for this rule.
-    pub fn steps_of_command<'o>(
-        &self,
-        line: &Line,
-        index: usize,
-        outcome: &dyn Fn() -> &'o Outcome,
-    ) -> Vec<Step> {
+    pub fn steps_of_command(&self, line: &Line, index: usize) -> Vec<Step> {
         let is_it = |required: &&Phrase| required.is_done_by(&line.script.commands, index);
         let step = |required: &Phrase| {
-            let requirement = requirement_at(line, index, required);
-            let worktree = progress::worktree(line.project);
-            Some(match has_succeeded(&line.script, index, outcome())? {
-                true => Step::Passed {
-                    requirement,
-                    worktree,
-                },
-                false => Step::Failed { requirement },
+            Step::Ran(Run {
+                requirement: requirement_at(line, index, required),
+                worktree: progress::worktree(line.project),
+                visibility: Visibility::of(&line.script, index),
             })
         };
-        self.require()
-            .iter()
-            .filter(is_it)
-            .filter_map(step)
-            .collect()
+        self.require().iter().filter(is_it).map(step).collect()
     }
 
     /// Whether the rule names the file as one that its requirements depend on.
@@ -101,45 +90,68 @@ impl Checked<'_> {
     }
 }
 
-/// Whether the command at `index` succeeded. `None` if neither the line's status nor its output tells.
-fn has_succeeded(script: &Script, index: usize, outcome: &Outcome) -> Option<bool> {
-    let command = &script.commands[index];
-    let mut deciding = script.succeeded_with_line();
-    let mut is_last = true;
-    let sets_status = deciding.any(|at| {
-        is_last &= at <= index || script.commands[at].wrapper.is_some();
-        at == index
-    });
-    let shows = || output::shows(&outcome.output);
-    match outcome.status {
-        Status::Unknown => None,
-        Status::Succeeded if sets_status => Some(true),
-        // In `test && commit`, the failure may be the commit's.
-        Status::Failed if sets_status => Some(!is_last && shows() == Shows::Success),
-        status => match shows() {
-            Shows::Success => Some(true),
-            Shows::Failure => Some(false),
-            Shows::Neither => {
-                let has_run = command.is_piped || !outcome.output.trim().is_empty();
-                let is_sure = status == Status::Succeeded && has_run;
-                (is_sure && shows_end(script, index, &outcome.output)).then_some(true)
-            }
-        },
+/// What a line's exit status and output can tell of one of its commands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Visibility {
+    /// The line fails if the command does.
+    sets_status: bool,
+    /// No later command can make the line fail.
+    is_last: bool,
+    is_piped: bool,
+    /// Output with fewer lines than this includes the end of the command's.
+    whole_under: usize,
+}
+
+impl Visibility {
+    fn of(script: &Script, index: usize) -> Self {
+        let command = &script.commands[index];
+        let mut is_last = true;
+        let sets_status = script.succeeded_with_line().any(|at| {
+            is_last &= at <= index || script.commands[at].wrapper.is_some();
+            at == index
+        });
+        Self {
+            sets_status,
+            is_last,
+            is_piped: command.is_piped,
+            whole_under: match command.shown {
+                Shown::Whole | Shown::End => usize::MAX,
+                // Clients trim blank lines off the ends, so the output must fall well short.
+                _ => lines_of_head(script, index).unwrap_or(0).saturating_sub(3),
+            },
+        }
+    }
+
+    /// Whether the command succeeded. `None` if that cannot be told.
+    pub(super) fn has_succeeded(self, outcome: &Outcome) -> Option<bool> {
+        let shows = || output::shows(&outcome.output);
+        match outcome.status {
+            Status::Unknown => None,
+            Status::Succeeded if self.sets_status => Some(true),
+            // In `test && commit`, the failure may be the commit's.
+            Status::Failed if self.sets_status => Some(!self.is_last && shows() == Shows::Success),
+            status => match shows() {
+                Shows::Success => Some(true),
+                Shows::Failure => Some(false),
+                Shows::Neither => {
+                    let has_run = self.is_piped || !outcome.output.trim().is_empty();
+                    let has_end = outcome.output.lines().count() < self.whole_under;
+                    (status == Status::Succeeded && has_run && has_end).then_some(true)
+                }
+            },
+        }
     }
 }
 
-/// Whether the end of the command's output was printed. It is through a `head` that it did not fill.
-fn shows_end(script: &Script, index: usize, output: &str) -> bool {
-    let mut filters = script.commands[index + 1..].iter();
-    let first = filters.find(|next| next.fed_by.contains(&index) && !next.words.is_empty());
-    let room = first.filter(|own| own.program() == "head" && own.shown == Shown::Whole);
-    let room = room.and_then(|head| match &head.words[1..] {
+/// How many lines are printed, if the command's only filter is `head`.
+fn lines_of_head(script: &Script, index: usize) -> Option<usize> {
+    let mut later = script.commands[index + 1..].iter();
+    let filter = later.find(|next| next.fed_by.contains(&index) && !next.words.is_empty())?;
+    match &filter.words[1..] {
+        _ if filter.program() != "head" || filter.shown != Shown::Whole => None,
         [] => Some(10),
         [count] => count.text.trim_start_matches(['-', 'n']).parse().ok(),
         [option, count] if option.text == "-n" => count.text.parse().ok(),
         _ => None,
-    });
-    // Clients trim blank lines off the ends, so the output must fall well short.
-    script.commands[index].shown <= Shown::End
-        || room.is_some_and(|room: usize| output.lines().count() + 3 < room)
+    }
 }

@@ -249,3 +249,22 @@ fn the_user_is_asked_about_allow_and_then_one_call_runs() {
         );
     });
 }
+
+#[test]
+fn a_required_command_in_the_background_counts_once_it_has_succeeded() {
+    offline(|| {
+        let rules = "[GATE] Look first.\n  Before: mkdir\n  Require: ls wanted\n";
+        let outcomes = ["other", "wanted"].map(|file| {
+            let sandbox = Sandbox::new(&[(RULES, rules), (file, "")]);
+            let check = json!({"command": "sleep 0.2; ls wanted", "run_in_background": true});
+            let turn = Turn::new("go")
+                .reply(Reply::call("Bash", check))
+                .reply(Reply::bash("sleep 1.9"))
+                .reply(Reply::bash("sleep 1.8"))
+                .reply(Reply::bash("mkdir made"));
+            Client::new(&sandbox).approving().run([turn]);
+            sandbox.root.join("made").exists()
+        });
+        assert_eq!(outcomes, [false, true]);
+    });
+}

@@ -1,6 +1,6 @@
 //! Odd, deep and huge input: the guard's parsers neither fail nor guess.
 
-use precept::agent::action::{Outcome, Status, ToolCall};
+use precept::agent::action::ToolCall;
 use precept::guard::{Call, Guard, Progress, Rulebooks};
 use precept::shell;
 use precept::source::{Code, Language};
@@ -70,16 +70,12 @@ fn any_command_is_judged_and_a_quoted_one_is_never_stopped() {
     let guard = Guard::new(&store);
     let property = |line: String| {
         guard.judge_command(&line, &Progress::default);
-        let succeeded = Outcome {
-            status: Status::Succeeded,
-            ..Outcome::default()
-        };
         let tool = ToolCall::shell(&line);
         let call = Call::finished(&store.project, &tool);
         let books = Rulebooks::gather(&store, None, call.folders());
         books
             .guards()
-            .steps(&books, &call, &|| &succeeded, &Progress::default());
+            .steps(&books, &call, &Progress::default());
         let script = shell::Script::parse(&line);
         prop_assert!(
             script
