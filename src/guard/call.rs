@@ -122,7 +122,9 @@ impl<'c> Call<'c> {
     /// The files and folders that it changes on disk, each with the place of the command that does so.
     pub(super) fn changed(&self) -> Vec<(usize, &Path)> {
         match &self.tool.action {
-            Action::Changes(_) => Vec::from_iter(self.tool.action.files().into_iter().map(|file| (0, file))),
+            Action::Changes(_) => {
+                Vec::from_iter(self.tool.action.files().into_iter().map(|file| (0, file)))
+            }
             Action::Shell { .. } => {
                 let made = self.changes.get_or_init(|| self.read_changes(self.home));
                 Vec::from_iter(made.iter().map(|(index, own)| (*index, &*own.location)))

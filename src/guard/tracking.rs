@@ -48,20 +48,27 @@ impl Guards<'_> {
                 continue;
             };
             for (index, _) in line.judged() {
-                let own = rules.iter().flat_map(|rule| rule.steps_of_command(&line, index));
+                let own = rules
+                    .iter()
+                    .flat_map(|rule| rule.steps_of_command(&line, index));
                 steps.extend(own.map(|step| (index, step)));
             }
             requiring.extend(rules);
         }
         let has_run = !steps.is_empty();
         let projects = books.iter().map(|book| &book.store().project);
-        let at_stake = Vec::from_iter(projects.filter(|own| has_run || progress.has_passes_in(own)));
+        let at_stake =
+            Vec::from_iter(projects.filter(|own| has_run || progress.has_passes_in(own)));
         let mut rules = self.all.iter().flat_map(|guard| &guard.rules);
         if at_stake.is_empty() && !rules.any(Checked::follows_edits) {
             return Vec::new();
         }
         let mut edits = call.changed();
-        edits.retain(|(index, _)| !requiring.iter().any(|rule| rule.requires_writer(call.line(), *index)));
+        edits.retain(|(index, _)| {
+            !requiring
+                .iter()
+                .any(|rule| rule.requires_writer(call.line(), *index))
+        });
         for (index, file) in &edits {
             steps.extend(self.steps_of_edit(file, NOW).map(|step| (*index, step)));
         }

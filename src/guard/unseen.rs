@@ -105,7 +105,9 @@ pub fn may_be_written_by(call: &Call) -> bool {
             || command.arguments().subcommand() == Some("apply")
             || !effects::of(command).is_empty()
     };
-    call.text().is_empty() || call.commands("git", "stash").is_empty() && call.line().script.unseen_writers().any(is_own_work)
+    call.text().is_empty()
+        || call.commands("git", "stash").is_empty()
+            && call.line().script.unseen_writers().any(is_own_work)
 }
 
 /// The calls of one agent.
@@ -149,7 +151,9 @@ impl Guards<'_> {
     }
 
     fn reads_content(&self) -> bool {
-        let reads = |guard: &Guard| !guard.index.is_empty() || guard.rules.iter().any(|rule| rule.reads_text());
+        let reads = |guard: &Guard| {
+            !guard.index.is_empty() || guard.rules.iter().any(|rule| rule.reads_text())
+        };
         self.all.iter().any(reads)
     }
 }
@@ -157,7 +161,8 @@ impl Guards<'_> {
 impl Tracker<'_> {
     /// The user may have changed files since the last turn.
     pub fn start_turn(&self) {
-        self.memory.update(|unseen: &mut Unseen| unseen.counted = Some(BTreeSet::new()));
+        self.memory
+            .update(|unseen: &mut Unseen| unseen.counted = Some(BTreeSet::new()));
     }
 
     /// Notes that the call with this `id` starts. Whether it may write is mostly settled when it
@@ -192,14 +197,22 @@ impl Tracker<'_> {
             unseen.runs.extend(checkouts.clone().into_iter().map(run));
             let is_first = |project: &&Project| {
                 unseen.counted.as_mut().is_some_and(|tops| {
-                    !tops.contains(project.top()) && guards.reads_content() && may_be_written_by(call) && tops.insert(project.top().to_owned())
+                    !tops.contains(project.top())
+                        && guards.reads_content()
+                        && may_be_written_by(call)
+                        && tops.insert(project.top().to_owned())
                 })
             };
             Vec::from_iter(checkouts.into_values().filter(is_first))
         });
-        for checkout in uncounted.outcome.into_iter().filter_map(|own| own.checkout.as_ref()) {
+        for checkout in uncounted
+            .outcome
+            .into_iter()
+            .filter_map(|own| own.checkout.as_ref())
+        {
             let counts = self.count_earlier(checkout).unwrap_or_default();
-            self.memory.update(|unseen: &mut Unseen| unseen.earlier.insert(checkout.root.clone(), counts));
+            self.memory
+                .update(|unseen: &mut Unseen| unseen.earlier.insert(checkout.root.clone(), counts));
         }
     }
 
@@ -219,7 +232,9 @@ impl Tracker<'_> {
     }
 
     fn books(&self, files: &BTreeSet<PathBuf>) -> Rulebooks<'_> {
-        let folders = files.iter().filter_map(|file| Some(file.parent()?.to_owned()));
+        let folders = files
+            .iter()
+            .filter_map(|file| Some(file.parent()?.to_owned()));
         Rulebooks::gather(self.home, Some(self.state), folders)
     }
 
@@ -341,7 +356,9 @@ impl Tracker<'_> {
             all.files.retain(|file| !unseen.files.contains(file));
             all.files.extend(at_fault);
             if ends_turn {
-                review.violations.retain(|own| !all.raised.contains(&place(own)));
+                review
+                    .violations
+                    .retain(|own| !all.raised.contains(&place(own)));
                 all.raised.extend(review.violations.iter().map(place));
             }
         });
@@ -351,7 +368,12 @@ impl Tracker<'_> {
     }
 
     /// Adds what was written in one work tree to `review`, and returns the files at fault.
-    fn check(&self, unseen: &Unseen, checkout: &Checkout, review: &mut Review) -> Result<Vec<Written>> {
+    fn check(
+        &self,
+        unseen: &Unseen,
+        checkout: &Checkout,
+        review: &mut Review,
+    ) -> Result<Vec<Written>> {
         let (top, home) = (&checkout.root, &self.home.project);
         let mut runs = unseen.runs.iter().filter(|run| run.top == *top);
         let diff = match runs.find_map(|run| run.head.clone()) {
@@ -368,7 +390,8 @@ impl Tracker<'_> {
         let (guards, worktree) = (books.guards(), progress::worktree(project));
         for ((agent, edited), file) in &written {
             if let Some(time) = *edited {
-                let of_code = changed::is_code(project, file).then_some(Step::CodeEdited { worktree, time });
+                let of_code =
+                    changed::is_code(project, file).then_some(Step::CodeEdited { worktree, time });
                 let steps = guards.steps_of_edit(file, time).chain(of_code);
                 review.steps.extend(steps.map(|step| (*agent, step)));
             }
@@ -386,8 +409,14 @@ impl Tracker<'_> {
             violation.fault += " A command or tool of this conversation wrote that.";
             review.violations.push(violation);
         }
-        let at_fault = written.iter().filter(|(_, file)| !names.is_empty() && names.contains(&home.display(file)));
-        let note = |((agent, _), file): &(_, PathBuf)| Written { agent: *agent, top: top.clone(), file: sys::hash_path(file) };
+        let at_fault = written
+            .iter()
+            .filter(|(_, file)| !names.is_empty() && names.contains(&home.display(file)));
+        let note = |((agent, _), file): &(_, PathBuf)| Written {
+            agent: *agent,
+            top: top.clone(),
+            file: sys::hash_path(file),
+        };
         Ok(at_fault.map(note).collect())
     }
 }
@@ -396,10 +425,19 @@ impl Unseen {
     /// The agent that wrote the file unseen, and when, if that is an edit which has yet to be counted.
     fn writer(&self, top: &Path, file: &Path) -> Option<(u64, Option<i64>)> {
         let time = changed_at(file)?;
-        let runs = self.runs.iter().filter(|run| run.top == top && run.covers(time));
+        let runs = self
+            .runs
+            .iter()
+            .filter(|run| run.top == top && run.covers(time));
         match runs.max_by_key(|run| run.is_required) {
             Some(run) => Some((run.agent, (!run.is_required).then_some(time))),
-            None => Some((self.files.iter().find(|own| own.file == sys::hash_path(file))?.agent, None)),
+            None => Some((
+                self.files
+                    .iter()
+                    .find(|own| own.file == sys::hash_path(file))?
+                    .agent,
+                None,
+            )),
         }
     }
 }

@@ -82,5 +82,6 @@ impl<'p> EndedTask<'p> {
 
 fn element<'t>(text: &'t str, name: &str) -> &'t str {
     let rest = text.split_once(&format!("<{name}>"));
-    rest.and_then(|(_, rest)| rest.split('<').next()).unwrap_or_default()
+    rest.and_then(|(_, rest)| rest.split('<').next())
+        .unwrap_or_default()
 }

@@ -101,7 +101,9 @@ pub fn after_tool(hook: &mut Call<'_>) {
     let steps = guards.steps(&books, &call, &memory.read());
     // An edit that fails has changed nothing.
     if !steps.is_empty() && (is_shell(tool) || outcome.status != Status::Failed) {
-        memory.update(|progress: &mut Progress| progress.note_call(tracker.agent, id, &steps, &outcome));
+        memory.update(|progress: &mut Progress| {
+            progress.note_call(tracker.agent, id, &steps, &outcome)
+        });
     }
     if (is_shell(tool) || hides_writes(tool)) && tracker.is_running(id) {
         let may_write = unseen::may_be_written_by(&call);

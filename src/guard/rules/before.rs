@@ -70,7 +70,9 @@ impl Checked<'_> {
         let mut chain = line.script.succeeded_before(&commands[index]);
         match chain.find(|&at| line.is_judged(at) && required.is_done_by(commands, at)) {
             Some(at) => !is_edited_since(at + 1),
-            None => progress.has_passed(requirement_at(line, index, required)) && !is_edited_since(0),
+            None => {
+                progress.has_passed(requirement_at(line, index, required)) && !is_edited_since(0)
+            }
         }
     }
 

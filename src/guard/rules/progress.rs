@@ -115,7 +115,8 @@ impl Progress {
         for step in steps {
             match step {
                 Step::Ran(run) if outcome.status == Status::Unknown => {
-                    self.running.retain(|(_, own)| own.requirement != run.requirement);
+                    self.running
+                        .retain(|(_, own)| own.requirement != run.requirement);
                     self.running.push((call, *run));
                 }
                 Step::Ran(run) => self.note_run(*run, outcome),
@@ -131,11 +132,17 @@ impl Progress {
     /// Notes how a call that went to the background has ended.
     pub fn note_end(&mut self, call: u64, outcome: &Outcome) {
         let ended = Vec::from_iter(self.running.extract_if(.., |(own, _)| *own == call));
-        ended.into_iter().for_each(|(_, run)| self.note_run(run, outcome));
+        ended
+            .into_iter()
+            .for_each(|(_, run)| self.note_run(run, outcome));
     }
 
     fn note_run(&mut self, run: Run, outcome: &Outcome) {
-        let Run { requirement, worktree, .. } = run;
+        let Run {
+            requirement,
+            worktree,
+            ..
+        } = run;
         match run.visibility.has_succeeded(outcome) {
             Some(true) => {
                 let time = clock::now().timestamp_nanos_opt().unwrap_or_default();
@@ -155,19 +162,34 @@ impl Progress {
     pub fn note_edit(&mut self, agent: u64, step: &Step) {
         match *step {
             Step::CodeEdited { worktree, time } => {
-                self.passed.retain(|_, pass| pass.worktree != worktree || pass.time >= time);
-                self.running.retain(|(_, run)| run.worktree != worktree || time != NOW);
+                self.passed
+                    .retain(|_, pass| pass.worktree != worktree || pass.time >= time);
+                self.running
+                    .retain(|(_, run)| run.worktree != worktree || time != NOW);
             }
             Step::Edited { requirement, time } if !self.passed_since(requirement, time) => {
                 self.passed.remove(&requirement);
-                self.running.retain(|(_, run)| run.requirement != requirement || time != NOW);
+                self.running
+                    .retain(|(_, run)| run.requirement != requirement || time != NOW);
                 self.due.insert(requirement);
             }
-            Step::Owed { rule, requirement, ref folder, time } if !self.passed_since(requirement, time) => {
-                let is_same = |own: &Debt| (own.agent, own.rule, own.requirement) == (agent, rule, requirement);
+            Step::Owed {
+                rule,
+                requirement,
+                ref folder,
+                time,
+            } if !self.passed_since(requirement, time) => {
+                let is_same = |own: &Debt| {
+                    (own.agent, own.rule, own.requirement) == (agent, rule, requirement)
+                };
                 if !self.owed.iter().any(is_same) {
                     let folder = folder.clone();
-                    self.owed.insert(Debt { agent, rule, requirement, folder });
+                    self.owed.insert(Debt {
+                        agent,
+                        rule,
+                        requirement,
+                        folder,
+                    });
                 }
             }
             _ => {}

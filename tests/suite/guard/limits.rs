@@ -73,9 +73,7 @@ fn any_command_is_judged_and_a_quoted_one_is_never_stopped() {
         let tool = ToolCall::shell(&line);
         let call = Call::finished(&store.project, &tool);
         let books = Rulebooks::gather(&store, None, call.folders());
-        books
-            .guards()
-            .steps(&books, &call, &Progress::default());
+        books.guards().steps(&books, &call, &Progress::default());
         let script = shell::Script::parse(&line);
         prop_assert!(
             script

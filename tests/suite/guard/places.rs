@@ -196,6 +196,9 @@ fn an_instruction_file_holds_with_no_store_and_nothing_is_created() {
 
 #[test]
 fn an_instruction_file_holds_in_an_added_folder_that_is_no_repository() {
-    let sandbox = Sandbox::new(&[("CLAUDE.md", "- Never run `git stash`.\n"), ("../notes/a.txt", "")]);
+    let sandbox = Sandbox::new(&[
+        ("CLAUDE.md", "- Never run `git stash`.\n"),
+        ("../notes/a.txt", ""),
+    ]);
     assert!(bash_from(&sandbox, &sandbox.root.with_file_name("notes"), "git stash").is_denied());
 }

@@ -115,10 +115,17 @@ fn a_formatter_is_not_blamed_for_what_the_user_had_left_in_a_file() {
     by_hand(&sandbox, "a.ts");
     sandbox.prompt("format it");
     let formatted = MOMENT.replace('\'', "\"");
-    ran_with(&sandbox, "npx prettier --write .", || sandbox.write("a.ts", &formatted));
+    ran_with(&sandbox, "npx prettier --write .", || {
+        sandbox.write("a.ts", &formatted)
+    });
     assert!(stop(&sandbox, false).is_silent());
     sandbox.prompt("run the codemod");
-    ran_with(&sandbox, "./codemod", || sandbox.write("a.ts", format!("{formatted}moment();\n")));
+    ran_with(&sandbox, "./codemod", || {
+        sandbox.write("a.ts", format!("{formatted}moment();\n"))
+    });
     let held = stop(&sandbox, false).to_model;
-    assert!(held.contains("a.ts:2") && !held.contains("a.ts:1"), "{held}");
+    assert!(
+        held.contains("a.ts:2") && !held.contains("a.ts:1"),
+        "{held}"
+    );
 }

@@ -88,7 +88,7 @@ impl Agent<'_> {
 fn nothing_is_lost_or_doubled() {
     let seconds = std::env::var("CROWD_SECONDS").map_or(2, |seconds| seconds.parse().unwrap());
     let sandbox = project();
-    // The store stays untracked, so that all three worktrees write to the main one's.
+    // The store stays untracked: all three worktrees read the main one's, and each writes its own.
     sandbox.git(&["add", "CLAUDE.md"]);
     sandbox.git(&["commit", "-q", "-m", "start"]);
     let worktrees: Vec<PathBuf> = ["my project", "second", "third"]
@@ -133,8 +133,9 @@ fn nothing_is_lost_or_doubled() {
         }
         counts
     };
-    let decisions = files_in(&sandbox.root, ".precept/decisions")
-        .into_iter()
+    let decisions = worktrees
+        .iter()
+        .flat_map(|worktree| files_in(worktree, ".precept/decisions"))
         .filter(|file| file.extension().unwrap() == "json");
     let mut titles = decisions.map(|file| {
         serde_json::from_str::<serde_json::Value>(&sandbox.read(file)).unwrap()["decision"]
