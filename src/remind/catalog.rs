@@ -35,7 +35,7 @@ pub struct Catalog {
     /// The hash of each item's id.
     ids: Numbers,
     /// `None` when nothing has keywords.
-    pub(super) keywords: Option<Index>,
+    pub keywords: Option<Index>,
     /// Cached apart, since most tool calls need nothing else.
     #[serde(skip)]
     pub texts: Texts,

@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::catalog::Catalog;
-use super::fulltext::{Model, Work};
+use super::fulltext::{MODEL, Work};
 use super::guidance::{Cause, Key, Kind};
+use super::model::logistic;
 use super::prompt::Literal;
 use super::step::Step;
 use super::triggers;
@@ -130,6 +131,7 @@ impl Catalog {
             return Vec::new();
         };
         let mut scored = index.score(request);
+        scored.retain(|own| own.strength >= MIN_STRENGTH);
         scored.sort_by(|one, other| other.strength.total_cmp(&one.strength));
         let mut counts = [0; Kind::COUNT];
         let matches = scored.into_iter().filter_map(|scored| {
@@ -163,7 +165,7 @@ impl Catalog {
             let boost = if boosts.is_empty() { None } else { boost(item) };
             (
                 item,
-                logistic(Model::SHIPPED.log_odds(own) + share * boost.unwrap_or(0.0)),
+                logistic(MODEL.log_odds(own) + share * boost.unwrap_or(0.0)),
             )
         });
         let mut strong: Vec<(usize, f32)> = strengths.collect();
@@ -182,10 +184,6 @@ impl Catalog {
         });
         matches.collect()
     }
-}
-
-pub fn logistic(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
 }
 
 /// The phrase of `global_exclude` that switches matching off for `typed`.

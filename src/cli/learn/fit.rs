@@ -9,8 +9,7 @@ use super::eval::figures;
 use crate::cli::Outcome;
 use crate::cli::output::FormatFlag;
 use crate::learn::eval::{Bench, case};
-use crate::learn::fit::{self, Sample};
-use crate::remind::fulltext::FEATURES;
+use crate::learn::fit::{self, Samples};
 use crate::say;
 use crate::store::{Project, Store};
 
@@ -32,28 +31,27 @@ impl Options {
             if let Some(problem) = problems.first() {
                 bail!(problem.describe(&root));
             }
-            let samples = fit::samples(&Bench::new(&store), &cases);
-            ensure!(
-                !samples.is_empty(),
-                "{} has no guidance with eval cases",
-                folder.display()
-            );
-            Ok(samples)
+            Ok(Samples::of(&Bench::new(&store), &cases))
         });
-        let fit = fit::run(&projects.collect::<Result<Vec<Vec<Sample>>>>()?);
-        self.format.print(&fit, |fit| {
-            say!("Each project, with weights fitted on the others:");
-            for (folder, score) in self.projects.iter().zip(&fit.left_out) {
-                say!("  {}  {}", figures(score), folder.display());
+        let fits = fit::run(&projects.collect::<Result<Vec<Samples>>>()?);
+        ensure!(
+            !fits.is_empty(),
+            "fewer than two of these have eval cases that expect guidance of the same sort"
+        );
+        self.format.print(&fits, |fits| {
+            for fit in fits {
+                say!(
+                    "The model of {}. Each project, fitted on the others:",
+                    fit.model
+                );
+                for (folder, score) in self.projects.iter().zip(&fit.left_out) {
+                    say!("  {}  {}", figures(score), folder.display());
+                }
+                say!("  {}  in all\nFitted on all of them:", figures(&fit.total));
+                for (name, weight) in &fit.weights {
+                    say!("  {weight:>6.2}  {name}");
+                }
             }
-            say!(
-                "  {}  in all\n\nFitted on all of them:",
-                figures(&fit.total)
-            );
-            for (name, weight) in FEATURES.iter().zip(fit.model.weights) {
-                say!("  {weight:>6.2}  {name}");
-            }
-            say!("  {:>6.2}  bias", fit.model.bias);
         })?;
         Ok(Outcome::Clean)
     }

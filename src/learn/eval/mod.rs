@@ -11,7 +11,7 @@ use serde::Serialize;
 
 pub use self::case::{Case, Test};
 pub use self::prompts::Names;
-use crate::remind::{Catalog, Key, Match};
+use crate::remind::{Catalog, Key, Kind, Match};
 use crate::store::Store;
 
 /// Of the domains and decisions that prompts called up.
@@ -89,6 +89,18 @@ impl<'a> Bench<'a> {
             catalog: Catalog::build(store),
             names: Names::of(store),
         }
+    }
+
+    /// What is matched by its text, and not by keywords: documents and imported decisions.
+    pub fn documents(&self) -> Vec<Key> {
+        let domains = self.store.domains().iter().filter(|own| own.is_document());
+        let decisions = self
+            .store
+            .active_decisions()
+            .filter(|own| own.source_file().is_some());
+        (domains.map(|own| Key::new(Kind::Domain, &own.name)))
+            .chain(decisions.map(|own| Key::new(Kind::Decision, &own.id)))
+            .collect()
     }
 
     /// A result for each case, in their order.

@@ -1,9 +1,9 @@
 //! Matches the whole text of guidance against the work of a turn.
 
 mod index;
-mod model;
+mod weights;
 mod work;
 
 pub use self::index::{Source, Texts};
-pub use self::model::{FEATURES, Features, Model};
+pub use self::weights::{FEATURES, MODEL};
 pub use self::work::Work;

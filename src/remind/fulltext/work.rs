@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::index::Texts;
-use super::model::Features;
+use super::weights::Features;
 use crate::remind::guidance::{Cause, Key};
 use crate::remind::step::Step;
 use crate::remind::term::{self, Term};

@@ -46,7 +46,6 @@ pub(super) enum Sense {
     },
     Aside,
     Idiom,
-    Work,
     /// A place in `Index::english`.
     Translation(u16),
 }
@@ -256,10 +255,6 @@ impl Builder {
                 .phrase(text)
                 .filter(|(term, _)| !self.subjects.contains(term));
             self.senses.extend(foreign.map(|(term, _)| (term, sense)));
-        }
-        for word in lexicon::work_words() {
-            let term = self.phrase(word).map(|(term, _)| (term, Sense::Work));
-            self.senses.extend(term);
         }
         let mut english: Vec<String> = Vec::new();
         for (foreign, word) in lexicon::translations() {

@@ -14,9 +14,11 @@ use self::document::Field;
 pub use self::index::Index;
 use self::index::Posting;
 use self::query::{Mention, Query};
+pub use self::weights::FEATURES;
 use self::weights::Features;
 use super::guidance::{Cause, Kind};
 use super::lexicon;
+use super::model::logistic;
 use super::term::Term;
 use super::topics::MIN_STRENGTH;
 use super::words::Word;
@@ -26,6 +28,7 @@ const MAX_POSTINGS_FOLLOWED: usize = 400;
 
 pub struct Scored {
     pub document: usize,
+    pub features: [f32; 10],
     pub strength: f32,
     pub causes: Vec<Cause>,
 }
@@ -78,20 +81,17 @@ impl Index {
             candidates
                 .into_iter()
                 .zip(features)
-                .filter_map(|((document, candidate), features)| {
-                    let strength = features.strength(self.kind(document));
-                    let causes = || {
-                        candidate
-                            .clues
-                            .iter()
-                            .map(|clue| self.cause(clue))
-                            .collect()
-                    };
-                    (strength >= MIN_STRENGTH).then(|| Scored {
+                .map(|((document, candidate), features)| {
+                    let features = features.values();
+                    let strength =
+                        logistic(weights::model(self.kind(document)).log_odds(&features));
+                    let clues = candidate.clues.iter().filter(|_| strength >= MIN_STRENGTH);
+                    Scored {
                         document: document as usize,
+                        features,
                         strength,
-                        causes: causes(),
-                    })
+                        causes: clues.map(|clue| self.cause(clue)).collect(),
+                    }
                 });
         scored.collect()
     }
@@ -272,12 +272,8 @@ impl Index {
             let doubtful = candidate.clues.first().is_none_or(|clue| {
                 self.rarity(clue.term) < lexicon::RARE || matches!(clue.route, Route::Concept(_))
             });
-            features.personal = f32::from(query.personal && !query.about_work && doubtful);
-            features.aside = f32::from(
-                query.has_aside
-                    && (doubtful || !query.about_work)
-                    && query.content_words <= weights::LONG_PROMPT_WORDS,
-            );
+            let is_short = query.content_words <= weights::LONG_PROMPT_WORDS;
+            features.aside = f32::from(query.has_aside && doubtful && is_short);
             features.length = (query.content_words.min(weights::LONG_PROMPT_WORDS) as f32).ln_1p();
         }
         all
@@ -310,7 +306,6 @@ impl Candidate<'_> {
             .sort_by(|one, other| rank(other).total_cmp(&rank(one)));
         let mut features = Features {
             rejected: self.rejected,
-            bias: 1.0,
             ..Features::default()
         };
         let mut concept_shares = [1.0, 0.5].into_iter();

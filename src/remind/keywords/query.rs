@@ -12,8 +12,6 @@ const MAX_REPAIRED_WORDS: usize = 400;
 /// Paths into other people's code, of which only the package's name means anything.
 const VENDOR_FOLDERS: [&str; 4] = ["node_modules/", "site-packages/", "/gems/", "/pkg/mod/"];
 
-const PERSONAL_WORDS: [&str; 8] = ["i", "me", "my", "you", "your", "thanks", "thank", "sorry"];
-
 pub(super) struct Mention {
     /// As the prompt has it.
     pub typed: String,
@@ -27,10 +25,6 @@ pub(super) struct Query {
     /// For each concept, the cues that the prompt has, with their sureness as weight.
     pub cues: BTreeMap<u16, BTreeMap<Term, Mention>>,
     pub has_aside: bool,
-    /// It has code, or words of the trade.
-    pub about_work: bool,
-    /// It speaks of the user or the model.
-    pub personal: bool,
     pub content_words: usize,
 }
 
@@ -59,14 +53,7 @@ impl Query {
             .into_iter()
             .map(|word| read(index, word, repairs))
             .collect();
-        let personal = readings
-            .iter()
-            .any(|reading| PERSONAL_WORDS.contains(&reading.typed.as_str()));
-        let mut query = Self {
-            personal,
-            about_work: has_code(prompt),
-            ..Self::default()
-        };
+        let mut query = Self::default();
         for (split, weight) in lines {
             let line: Vec<&Reading> = split.words.iter().map(|place| &readings[*place]).collect();
             query.add_line(index, &line, weight);
@@ -101,7 +88,6 @@ impl Query {
         for (span, term, senses) in known.iter().filter(|(span, ..)| !hidden[span.start]) {
             self.add_cues(senses, *term, || typed(span), weight);
             for sense in senses {
-                self.about_work |= matches!(sense, Sense::Work);
                 if let Sense::Translation(place) = sense
                     && let Some(english) = index.english.get(usize::from(*place))
                 {
@@ -232,14 +218,6 @@ fn is_slip(typed: &str, meant: &str) -> bool {
         ([_, rest @ ..], [_, other @ ..]) => long && rest == other,
         _ => false,
     }
-}
-
-/// A path, a call, a snake_case name or a camelCase one.
-fn has_code(prompt: &str) -> bool {
-    prompt.as_bytes().windows(3).any(|bytes| {
-        let joined = b"/_.(".contains(&bytes[1]) && bytes[2].is_ascii_alphanumeric();
-        bytes[0].is_ascii_lowercase() && (joined || bytes[1].is_ascii_uppercase())
-    })
 }
 
 fn is_stack_frame(line: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::document::Field;
 use crate::remind::guidance::Kind;
-use crate::remind::topics::logistic;
+use crate::remind::model::Model;
 
 /// Shares of a full mention.
 pub const STACK_FRAME: f32 = 0.4;
@@ -43,7 +43,39 @@ pub fn membership(kind: Kind, field: Field, is_name: bool, is_whole_entry: bool)
     }
 }
 
-/// The evidence for one piece of guidance; or, as a model, what each kind of evidence is worth.
+/// What each number of `Features::values` measures.
+pub const FEATURES: [&str; 10] = [
+    "best word",
+    "other words",
+    "related terms",
+    "text",
+    "rejected option",
+    "gap to the best",
+    "gap to a rival",
+    "linked decision",
+    "aside",
+    "length",
+];
+
+const DOMAIN: Model<10> = Model {
+    weights: [6.2, 3.8, 2.3, 1.4, 0.0, -1.5, -2.7, 2.4, -2.3, 0.0],
+    bias: -3.0,
+};
+
+const DECISION: Model<10> = Model {
+    weights: [6.1, 6.2, 2.4, 3.5, 2.8, -2.3, -1.8, 0.0, -1.0, -0.3],
+    bias: -2.5,
+};
+
+pub fn model(kind: Kind) -> Model<10> {
+    if kind == Kind::Domain {
+        DOMAIN
+    } else {
+        DECISION
+    }
+}
+
+/// The evidence for one piece of guidance.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Features {
     pub best_word: f32,
@@ -57,11 +89,8 @@ pub struct Features {
     pub rival: f32,
     /// The evidence for a decision that is tagged with this domain's keyword.
     pub linked: f32,
-    /// The prompt is about the user or the model, and has no sign of work.
-    pub personal: f32,
     pub aside: f32,
     pub length: f32,
-    pub bias: f32,
 }
 
 impl Features {
@@ -70,83 +99,21 @@ impl Features {
         self.best_word + 0.8 * self.other_words + 0.6 * self.concepts + 0.3 * self.rejected
     }
 
-    pub fn values(&self) -> [f32; 12] {
-        let Self {
-            best_word,
-            other_words,
-            concepts,
-            body,
-            rejected,
-            gap,
-            rival,
-            linked,
-            personal,
-            aside,
-            length,
-            bias,
-        } = *self;
+    pub fn values(&self) -> [f32; 10] {
         [
-            best_word,
-            other_words,
-            concepts,
-            body,
-            rejected,
-            gap,
-            rival,
-            linked,
-            personal,
-            aside,
-            length,
-            bias,
+            self.best_word,
+            self.other_words,
+            self.concepts,
+            self.body,
+            self.rejected,
+            self.gap,
+            self.rival,
+            self.linked,
+            self.aside,
+            self.length,
         ]
     }
-
-    /// From 0 to 1. A half or more is sent.
-    pub fn strength(&self, kind: Kind) -> f32 {
-        let model = if kind == Kind::Domain {
-            DOMAIN
-        } else {
-            DECISION
-        };
-        let odds: f32 = self
-            .values()
-            .iter()
-            .zip(model.values())
-            .map(|(value, worth)| value * worth)
-            .sum();
-        logistic(odds)
-    }
 }
-
-const DOMAIN: Features = Features {
-    best_word: 6.2,
-    other_words: 3.8,
-    concepts: 2.3,
-    body: 1.4,
-    rejected: 0.0,
-    gap: -1.5,
-    rival: -2.7,
-    linked: 2.4,
-    personal: -2.1,
-    aside: -2.3,
-    length: 0.0,
-    bias: -3.0,
-};
-
-const DECISION: Features = Features {
-    best_word: 6.1,
-    other_words: 6.2,
-    concepts: 2.4,
-    body: 3.5,
-    rejected: 2.8,
-    gap: -2.3,
-    rival: -1.8,
-    linked: 0.0,
-    personal: -0.3,
-    aside: -1.0,
-    length: -0.3,
-    bias: -2.5,
-};
 
 /// How much a word or concept is worth to a document that has `share` of its kind's claim on it.
 /// Two domains with one keyword are both wanted; two decisions with one tag seldom are.

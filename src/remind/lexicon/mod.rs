@@ -73,11 +73,6 @@ pub(super) fn idioms() -> impl Iterator<Item = &'static str> {
     lines(include_str!("idioms.txt")).flat_map(phrases)
 }
 
-/// Words which show that a prompt is about work on software.
-pub(super) fn work_words() -> impl Iterator<Item = &'static str> {
-    listed(include_str!("work.txt"))
-}
-
 /// Phrases in other languages, each with its English word.
 pub(super) fn translations() -> impl Iterator<Item = (&'static str, &'static str)> {
     let entries = lines(include_str!("translations.txt")).filter_map(|line| line.split_once(':'));

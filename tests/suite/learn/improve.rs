@@ -127,13 +127,13 @@ fn a_document_that_the_cases_often_need_is_boosted_and_gets_no_keyword() {
 fn weights_are_fitted_to_some_projects_and_judged_on_another() {
     let projects = [handbook_with_cases(), handbook_with_cases()];
     let [one, other] = [0, 1].map(|place| projects[place].root.to_str().unwrap());
-    let fit = json_of(&projects[0], &["eval:fit", one, other]);
+    let fit = json_of(&projects[0], &["eval:fit", one, other])[0].clone();
     assert_eq!(
         fit["total"]["hits"].as_u64().unwrap() + fit["total"]["missed"].as_u64().unwrap(),
         14
     );
     assert!(fit["total"]["f1"].as_f64().unwrap() > 0.6, "{fit}");
-    assert!(fit["model"]["weights"][0].as_f64().unwrap() > 1.0);
+    assert!(fit["weights"][0][1].as_f64().unwrap() > 1.0);
 }
 
 #[test]
