@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::markdown::{CODE, Kind, Outline, Passage};
+use crate::sys::text;
 use crate::sys::text::one_line;
 
 const OFF_SWITCH: &str = "precept: off";
-const SHELLS: [&str; 7] = ["", "sh", "bash", "shell", "zsh", "console", "powershell"];
 /// No rule is this long, and a pasted line can be far longer.
 const MAX_BYTES: usize = 1200;
 
@@ -96,7 +96,7 @@ impl<'t> Document<'t> {
 
     /// Empty for any other passage than a block of shell.
     pub(super) fn shell_lines(&self, passage: &Passage) -> Vec<ShellLine<'t>> {
-        if !matches!(&passage.kind, Kind::Code(language) if SHELLS.contains(&language.as_str())) {
+        if !passage.may_be_shell() {
             return Vec::new();
         }
         let (mut lines, mut above, mut is_continued) = (Vec::new(), "", false);
@@ -223,11 +223,10 @@ impl Sentence {
 }
 
 fn ends_sentence(before: &str, after: &str) -> bool {
-    let word = || before.rsplit([' ', '(', '\n']).next().unwrap_or_default();
     match before.chars().next_back() {
         Some('。') => true,
         Some('.' | '!' | '?') if after.starts_with([' ', '\n']) => {
-            !["e.g.", "i.e.", "vs.", "etc.", "E.g.", "..."].contains(&word())
+            !text::ends_in_abbreviation(before) && !before.ends_with(" ...")
         }
         // People also write one rule a line, with no full stop.
         Some('\n') => {

@@ -7,21 +7,8 @@ use super::line::Line;
 use crate::agent::action::{self, MessageKind};
 use crate::shell::effects::{self, Effect};
 use crate::shell::{Command, Word};
+use crate::sys::git;
 
-/// How the subjects that git writes itself begin.
-const GITS_OWN: [&str; 11] = [
-    "Merge branch ",
-    "Merge branches ",
-    "Merge remote-tracking ",
-    "Merge pull request ",
-    "Merge tag ",
-    "Merge commit ",
-    "Revert \"",
-    "Reapply \"",
-    "fixup! ",
-    "squash! ",
-    "amend! ",
-];
 /// An earlier command that bears on a message is looked for among this many.
 const MAX_LOOK_BACK: usize = 200;
 
@@ -104,8 +91,7 @@ impl Message {
     /// A merge, a revert or a fixup, whose form is git's and not the project's.
     pub fn is_gits_own(&self) -> bool {
         let subject = self.subject.as_deref().unwrap_or("");
-        self.kind == MessageKind::Commit
-            && (self.is_merge || GITS_OWN.iter().any(|start| subject.starts_with(start)))
+        self.kind == MessageKind::Commit && (self.is_merge || git::is_generated_subject(subject))
     }
 
     /// `None` stands for lines that are not known.

@@ -1,5 +1,5 @@
-//! The audit's steps. A result that is not ready by the deadline is owed to the conversation, and
-//! goes with its next prompt or tool result.
+//! The audit's steps. A result that is not ready by the deadline goes with the conversation's next
+//! prompt or tool result.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,14 +21,14 @@ const PATIENCE_MILLIS: i64 = 5 * 60 * 1000;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Owed {
+struct Pending {
     /// An audit that finishes after this time, in milliseconds, is to be delivered.
     since: Option<i64>,
     /// SessionStart has dealt with the compaction that is under way.
     refilled: bool,
 }
 
-impl Record for Owed {
+impl Record for Pending {
     const NAME: &str = "audit";
 }
 
@@ -38,13 +38,14 @@ pub fn session_start(call: &mut Call<'_>) {
     }
     let since = clock::now().timestamp_millis();
     let latest = Latest::promptly(call.store, call.state);
-    let owed = Owed {
+    let pending = Pending {
         since: latest.is_none().then_some(since),
         refilled: call.payload.source == "compact",
     };
     let memory = call.conversation_memory();
-    let must_note = owed.since.is_some() || owed.refilled || memory.read::<Owed>().since.is_some();
-    let is_noted = must_note && memory.update(|own| *own = owed).saved;
+    let must_note =
+        pending.since.is_some() || pending.refilled || memory.read::<Pending>().since.is_some();
+    let is_noted = must_note && memory.update(|own| *own = pending).saved;
     match latest {
         Some(latest) => tell(call, latest.briefing),
         None if is_noted && latest::hand_over(call.store) => call.answer.tell_model(UNFINISHED),
@@ -55,7 +56,7 @@ pub fn session_start(call: &mut Call<'_>) {
 pub fn deliver_pending(call: &mut Call<'_>) {
     let memory = call.conversation_memory();
     let Some(since) = memory
-        .read::<Owed>()
+        .read::<Pending>()
         .since
         .filter(|_| call.payload.agent_id.is_none())
     else {
@@ -68,7 +69,7 @@ pub fn deliver_pending(call: &mut Call<'_>) {
         return;
     }
     // Of tool calls that end side by side, only one delivers it.
-    let taken = memory.update(|owed: &mut Owed| owed.since.take());
+    let taken = memory.update(|pending: &mut Pending| pending.since.take());
     match latest {
         _ if taken.outcome.is_none() || !taken.saved => {}
         Some(latest) => tell(call, latest.briefing),
@@ -81,14 +82,14 @@ pub fn after_compaction(call: &mut Call<'_>) {
     if !audit::applies(&call.store.project) {
         return;
     }
-    let is_owed = call.conversation_memory().update(|owed: &mut Owed| {
-        let is_owed = !std::mem::take(&mut owed.refilled);
-        if is_owed {
-            owed.since = Some(clock::now().timestamp_millis());
+    let is_due = call.conversation_memory().update(|pending: &mut Pending| {
+        let is_due = !std::mem::take(&mut pending.refilled);
+        if is_due {
+            pending.since = Some(clock::now().timestamp_millis());
         }
-        is_owed
+        is_due
     });
-    if is_owed.outcome && is_owed.saved && Latest::promptly(call.store, call.state).is_none() {
+    if is_due.outcome && is_due.saved && Latest::promptly(call.store, call.state).is_none() {
         latest::hand_over(call.store);
     }
 }

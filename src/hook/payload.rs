@@ -26,8 +26,6 @@ pub struct Payload {
     pub transcript_path: Option<PathBuf>,
     #[serde(deserialize_with = "or_default")]
     pub context_window: ContextWindow,
-    #[serde(deserialize_with = "or_default")]
-    pub permission_mode: String,
     /// Why SessionStart fired: startup, resume, clear, compact or fork.
     #[serde(deserialize_with = "or_default")]
     pub source: String,
@@ -50,14 +48,6 @@ pub struct Payload {
     pub error: String,
     #[serde(deserialize_with = "or_default")]
     pub is_interrupt: bool,
-    /// On Stop and SubagentStop.
-    #[serde(deserialize_with = "or_default")]
-    pub last_assistant_message: String,
-    /// On UserPromptExpansion: the skill or command, and what the user typed after it.
-    #[serde(deserialize_with = "or_default")]
-    pub command_name: String,
-    #[serde(deserialize_with = "or_default")]
-    pub command_args: String,
     /// The rest are for the other agents' adapters.
     #[serde(deserialize_with = "or_default")]
     pub(super) turn_id: Option<String>,

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::archive_entries;
 use crate::store::Fingerprint;
 use crate::sys::problem::Problem;
+use crate::sys::relative::file_name;
 use crate::sys::{paths, text};
 
 pub const ARCHIVE_FOLDER: &str = "docs/decisions";
@@ -88,14 +89,15 @@ pub struct Archives<'a> {
 impl<'a> Archives<'a> {
     /// Lists one folder. Without that folder it costs one failed open.
     pub fn of(root: &'a Path) -> Self {
-        let listing = std::fs::read_dir(root.join(ARCHIVE_FOLDER));
-        let archive = |entry: std::fs::DirEntry| {
-            let name = entry.file_name().into_string().ok()?;
-            Quarter::parse(name.strip_suffix(".md")?)?;
-            Some(format!("{ARCHIVE_FOLDER}/{name}"))
+        let names = paths::children(&root.join(ARCHIVE_FOLDER))
+            .filter_map(|path| paths::relative(root, &path));
+        let is_archive = |file: &String| {
+            file_name(file)
+                .strip_suffix(".md")
+                .and_then(Quarter::parse)
+                .is_some()
         };
-        let listed = listing.into_iter().flatten().flatten();
-        let mut files: Vec<String> = listed.filter_map(archive).collect();
+        let mut files: Vec<String> = names.filter(is_archive).collect();
         files.sort_unstable();
         Self { root, files }
     }

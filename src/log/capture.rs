@@ -110,11 +110,7 @@ impl Activity {
 }
 
 fn cue_in(message: &str) -> Option<String> {
-    // These are git's words, or an earlier commit's.
-    if ["Revert ", "Merge ", "fixup!", "squash!"]
-        .iter()
-        .any(|own| message.starts_with(own))
-    {
+    if sys::git::is_generated_subject(message) {
         return None;
     }
     let words = format!(

@@ -29,7 +29,7 @@ pub struct Context {
     /// With the turn that last called for each, the latest last.
     in_use: Vec<(Key, u32)>,
     /// Lost from the context while in use, and to be sent at the next chance.
-    pub owed: Vec<Key>,
+    pub pending: Vec<Key>,
     /// The version of the digest that was sent.
     pub digest: Option<u64>,
     turn: u32,
@@ -105,7 +105,7 @@ impl Context {
         self.sent.clear();
         self.tool_calls = 0;
         let in_use = self.in_use.iter().rev().map(|(key, _)| key.clone());
-        self.owed = [Key::new(Kind::Digest, "")]
+        self.pending = [Key::new(Kind::Digest, "")]
             .into_iter()
             .chain(in_use)
             .collect();
@@ -122,7 +122,7 @@ impl Context {
     }
 
     /// Forgets what a rewind has removed. The transcript shows one only after the next prompt, so
-    /// what that prompt called for is owed.
+    /// what that prompt called for is pending.
     pub fn notice_rewinds(&mut self, transcript: &Transcript) {
         let since = std::mem::replace(&mut self.searched, transcript.length);
         if self.sent.is_empty() {
@@ -131,7 +131,7 @@ impl Context {
         for span in transcript.abandoned_since(since) {
             self.forget(|sent| span.contains(&sent.offset));
             let wanted = self.in_use.iter().filter(|(_, turn)| *turn == self.turn);
-            self.owed.extend(wanted.map(|(key, _)| key.clone()));
+            self.pending.extend(wanted.map(|(key, _)| key.clone()));
         }
     }
 
@@ -141,7 +141,7 @@ impl Context {
             .iter()
             .any(|sent| is_gone(sent) && Some(sent.version) == self.digest)
         {
-            self.owed.push(Key::new(Kind::Digest, ""));
+            self.pending.push(Key::new(Kind::Digest, ""));
         }
         self.sent.retain(|sent| !is_gone(sent));
     }

@@ -133,7 +133,7 @@ impl<'a> Reminder<'a> {
         }
         // Read, so that the user hears now of a fault in them.
         self.store.rules();
-        self.context.owed.push(Key::new(Kind::Digest, ""));
+        self.context.pending.push(Key::new(Kind::Digest, ""));
         self.send()
     }
 
@@ -348,10 +348,10 @@ impl<'a> Reminder<'a> {
         }
     }
 
-    /// Adds what is owed, packs it all and remembers what went.
+    /// Adds what is pending, packs it all and remembers what went.
     fn send(mut self) -> Reminded {
-        let owed = std::mem::take(&mut self.context.owed);
-        if owed.iter().any(|key| key.kind == Kind::Digest)
+        let pending = std::mem::take(&mut self.context.pending);
+        if pending.iter().any(|key| key.kind == Kind::Digest)
             && let Some(digest) =
                 digest::digest(&self.library.state, self.library.catalog(), |_| true)
             && !self.context.holds(&digest)
@@ -359,7 +359,7 @@ impl<'a> Reminder<'a> {
             self.context.digest = digest.versions.first().copied();
             self.offer.digest = Some(digest);
         }
-        for key in owed.iter().filter(|key| key.kind != Kind::Digest) {
+        for key in pending.iter().filter(|key| key.kind != Kind::Digest) {
             self.offer_if_absent(self.library, key, true);
         }
         if let Some(catalog) = self.library.loaded_catalog() {
@@ -379,10 +379,10 @@ impl<'a> Reminder<'a> {
         }
         // What a compaction took and did not fit gets one more chance, with the next prompt.
         if self.context.refilled && self.context.tool_calls == 0 {
-            self.context.owed = packed
+            self.context.pending = packed
                 .left_out
                 .iter()
-                .filter(|key| owed.contains(key))
+                .filter(|key| pending.contains(key))
                 .cloned()
                 .collect();
         }

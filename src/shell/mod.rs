@@ -25,6 +25,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 pub use arguments::Arguments;
+pub use pattern::may_omit_run;
 pub use phrase::Phrase;
 pub use programs::{family, has_subcommands, may_change_folder};
 pub use word::Word;

@@ -9,8 +9,8 @@ use crate::sys::words::listed;
 const PACKAGE_RUNNERS: &str =
     "npx pnpx bunx npm pnpm yarn bun uv uvx poetry pipenv pdm hatch python bundle";
 /// What a package manager does itself, though a script may have the same name.
-const PACKAGE_VERBS: &str =
-    "install i ci add remove update upgrade publish pack audit link init create exec dlx x run";
+const PACKAGE_VERBS: &str = "install i ci add remove update upgrade publish pack audit link init create \
+    exec dlx x run outdated list ls why version config cache store prune dedupe info workspaces";
 
 /// A program with the subcommand words and flags that a command must have.
 #[derive(Debug, Clone)]
@@ -225,7 +225,7 @@ fn spell_out(program: &str, given: &mut Arguments) {
 }
 
 /// Whether `PROGRAM NAME` is short for `PROGRAM run NAME`.
-fn may_omit_run(program: &str, name: &str) -> bool {
+pub fn may_omit_run(program: &str, name: &str) -> bool {
     match program {
         "npm" => listed("test start stop restart", name),
         "bun" if listed("test build", name) => false,

@@ -7,6 +7,7 @@ use once_cell::sync::OnceCell;
 use super::project::Layer;
 use crate::sys::fields::Fields;
 use crate::sys::problem::Problem;
+use crate::sys::relative;
 use crate::sys::{paths, text};
 
 /// The domain that goes with every prompt.
@@ -14,8 +15,6 @@ pub const GLOBAL: &str = "GLOBAL";
 const DEFAULT_PRIORITY: i64 = 5;
 /// A shorter text has too few words to show its subject.
 const MIN_DOCUMENT_BYTES: usize = 300;
-/// Outside the store, a manifest may name only documents: never `.env` or a key.
-const DOCUMENT_EXTENSIONS: [&str; 6] = ["md", "mdc", "markdown", "txt", "rst", "adoc"];
 
 #[derive(Debug, Clone, Default)]
 pub struct Trigger {
@@ -121,11 +120,8 @@ impl Domain {
     /// Where `rules_file` points, unchecked: in the store, or else a document in the project.
     pub(super) fn location(&self) -> PathBuf {
         let in_store = self.layer.folder.join(&self.rules_file);
-        let is_document = in_store.extension().is_some_and(|extension| {
-            DOCUMENT_EXTENSIONS
-                .iter()
-                .any(|known| extension.eq_ignore_ascii_case(known))
-        });
+        // Outside the store, a manifest may name only documents: never `.env` or a key.
+        let is_document = relative::is_document(&self.rules_file);
         let beside = self
             .layer
             .folder

@@ -1,4 +1,4 @@
-//! The one door to the time.
+//! The present time and date.
 
 use chrono::{DateTime, Local, NaiveDate, Utc};
 
@@ -8,7 +8,7 @@ pub fn now() -> DateTime<Utc> {
     Utc::now()
 }
 
-/// The date on the user's wall. It reads the time zone file, so hooks call it only when needed.
+/// The local date. It reads the time zone file, so hooks call it only when needed.
 pub fn today() -> NaiveDate {
     Local::now().date_naive()
 }

@@ -3,6 +3,7 @@
 //! Text is only ever dropped by the whole sentence, so what is left cannot mean its opposite.
 
 use crate::sys::secrets;
+use crate::sys::text::ends_in_abbreviation;
 
 /// Past either, a message is mostly a paste, and only its first and last paragraphs are read.
 const MAX_TYPED_BYTES: usize = 2_000;
@@ -17,7 +18,6 @@ const INLINE_TAGS: [&str; 4] = [
     "ide_selection",
     "ide_opened_file",
 ];
-const ABBREVIATIONS: [&str; 7] = ["e.g.", "i.e.", "etc.", "vs.", "cf.", "approx.", "incl."];
 const LOG_OPENINGS: [&str; 16] = [
     "error:",
     "error[",
@@ -274,11 +274,7 @@ fn split(statement: &str) -> Vec<&str> {
             _ => false,
         };
         let sentence = &statement[start..end];
-        if stops
-            && !quoted
-            && !sentence.ends_with("..")
-            && !ABBREVIATIONS.iter().any(|short| sentence.ends_with(short))
-        {
+        if stops && !quoted && !sentence.ends_with("..") && !ends_in_abbreviation(sentence) {
             sentences.push(sentence.trim());
             start = end;
         }

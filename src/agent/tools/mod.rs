@@ -110,13 +110,5 @@ fn text<'a>(input: &'a Value, keys: &[&str]) -> Option<&'a str> {
 
 /// The lower-case words of a tool's own name, without its MCP server's.
 fn words(tool: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for letter in tool.rsplit("__").next().unwrap_or(tool).chars() {
-        if letter.is_uppercase() && !spaced.ends_with(char::is_uppercase) {
-            spaced.push('_');
-        }
-        spaced.push(letter);
-    }
-    let words = spaced.split(['_', '-']).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).collect()
+    crate::sys::words::split(tool.rsplit("__").next().unwrap_or(tool))
 }

@@ -6,6 +6,7 @@ use super::Reading;
 use super::commands::Invocation;
 use super::wording::{Doubt, Position};
 use crate::markdown::CODE;
+use crate::sys::relative::is_document;
 use crate::sys::relative::{extension, file_name};
 use crate::sys::text::span_of;
 use crate::sys::words::{self, listed};
@@ -189,7 +190,7 @@ pub fn is_source(path: &str) -> bool {
 
 /// Whether `path` is source code, and not a page.
 pub fn is_program(path: &str) -> bool {
-    is_source(path) && !extension(path).is_some_and(|own| listed("md mdx mdc rst adoc", own))
+    is_source(path) && !is_document(path)
 }
 
 /// Whether `path` ends as the name of a file does.

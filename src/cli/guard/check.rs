@@ -28,7 +28,7 @@ pub struct Check {
     #[arg(value_name = "FILE", conflicts_with_all = ["all", "command"])]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    what: What,
+    what: Selection,
     /// The branch that rules with Branches see [default: the one checked out, or named by CI]
     #[arg(long, value_name = "NAME", conflicts_with = "command")]
     branch: Option<String>,
@@ -42,7 +42,7 @@ pub struct Check {
 /// With none of these, the uncommitted changes are checked.
 #[derive(Args)]
 #[group(multiple = false)]
-struct What {
+struct Selection {
     /// What is staged for the next commit [default: all uncommitted changes]
     #[arg(long)]
     staged: bool,

@@ -4,6 +4,7 @@ use crate::cli::output::{BOLD, DIM, GOOD, WARN};
 use crate::say;
 use crate::setup::item::{Effect, Item, Kind};
 use crate::sys::text;
+use crate::sys::text::flat;
 
 const NAME_CHARS: usize = 90;
 
@@ -44,7 +45,7 @@ pub fn print(items: &[Item], dry_run: bool) {
                 Kind::File => item.name.as_str().into(),
                 _ => text::clip(&item.name, NAME_CHARS),
             };
-            let [name, remark] = [&*name, &remark].map(|text| text.replace(char::is_control, " "));
+            let [name, remark] = [&*name, &remark].map(flat);
             say!("  {style}{mark}{style:#} {name}{DIM}{remark}{DIM:#}");
         }
     }

@@ -5,20 +5,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::sys::relative;
 use crate::sys::{paths, text};
 
 const QUOTES: [(char, char); 4] = [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')];
-/// A rule may quote only documents: never `.env` or a key.
-const DOCUMENT_ENDINGS: [&str; 8] = [
-    ".md",
-    ".mdc",
-    ".mdx",
-    ".markdown",
-    ".txt",
-    ".rst",
-    ".adoc",
-    "rules",
-];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
@@ -88,8 +78,8 @@ impl Source {
             return self.known.clone();
         }
         let is_users = || paths::home().is_some_and(|home| home == root);
-        let name = self.file.to_lowercase();
-        let is_document = DOCUMENT_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        // A rule may quote only documents, or a file such as `.cursorrules`: never `.env` or a key.
+        let is_document = relative::is_document(&self.file) || self.file.ends_with("rules");
         let file = match self.file.trim_start_matches("~/") {
             _ if !is_document => return None,
             file if is_users() => root.join(file),

@@ -154,6 +154,24 @@ impl Checkout {
     }
 }
 
+/// Whether git wrote this commit subject itself, as for a merge or a revert.
+pub fn is_generated_subject(subject: &str) -> bool {
+    const STARTS: [&str; 11] = [
+        "Merge branch ",
+        "Merge branches ",
+        "Merge remote-tracking ",
+        "Merge pull request ",
+        "Merge tag ",
+        "Merge commit ",
+        "Revert \"",
+        "Reapply \"",
+        "fixup! ",
+        "squash! ",
+        "amend! ",
+    ];
+    STARTS.iter().any(|start| subject.starts_with(start))
+}
+
 fn first_line(path: &Path) -> Option<String> {
     Some(text::read(path).ok()??.lines().next()?.trim().to_owned())
 }

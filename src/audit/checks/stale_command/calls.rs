@@ -7,6 +7,7 @@ use crate::audit::document::Document;
 use crate::audit::reading::commands::Invocation;
 use crate::manifest::tasks::Runner;
 use crate::markdown::Kind;
+use crate::shell::may_omit_run;
 use crate::sys::relative::file_name;
 use crate::sys::text::{head, tail};
 use crate::sys::words::listed;
@@ -17,8 +18,6 @@ const WORKSPACE_FLAGS: &str = "-w --workspace --filter -F";
 /// These choose another file, or take a value that is no target.
 const OPAQUE_FLAGS: &str =
     "-f --file --justfile -t --taskfile --if-present --init --list -x --tests";
-const BUILT_IN: &str = "install i add remove update upgrade audit outdated list ls why link publish \
-    pack init create exec dlx x build version config cache store prune dedupe info workspaces ci";
 /// "make sure" and "just run" are English, even in a code block.
 const ENGLISH: &str = "sure it a an the this that run use see to is do for in of";
 
@@ -127,8 +126,7 @@ fn parse<'a>(document: &'a Document, command: &'a Invocation) -> Option<Vec<Call
     let is_script = match program {
         _ if is_explicit => first != "task" || program == "deno",
         "npm" => name == "test",
-        "pnpm" | "yarn" | "composer" => !listed(BUILT_IN, name) || name == "build",
-        "bun" => !listed(BUILT_IN, name) && name != "test",
+        "pnpm" | "yarn" | "composer" | "bun" => may_omit_run(program, name),
         _ => !runner.has_subcommands() && !listed(ENGLISH, name),
     };
     let passage = &document.reading().outline.passages[command.passage];
