@@ -6,10 +6,12 @@ use serde_json::json;
 use super::Progress;
 use super::change::{Change, Content};
 use super::engine::Guard;
+use super::line::Line;
 use super::message::Message;
 use super::rules::{Checked, Edited, limit};
 use crate::agent::action::{MessageKind, ToolCall};
-use crate::shell::Phrase;
+use crate::shell::Script;
+use crate::shell::git::Branch;
 use crate::source::mask;
 use crate::store::rule::{Audience, Check, Key, Value};
 use crate::store::rules_file::Example;
@@ -38,9 +40,10 @@ pub fn prove(store: &Store, rule: &Rule, examples: &[Example]) -> Vec<Proof> {
 }
 
 /// Whether the rule stops a command, a path, `PATH: TEXT`, a text, a message or a call to a tool.
-/// `Branches` and `If-changed` are taken to hold, and what names no path, to be inside `Paths`.
+/// What names no branch or path is taken to be inside `Branches` and `Paths`, and `If-changed` to hold.
 pub fn stops(store: &Store, rule: &Rule, example: &str) -> bool {
     let project = &store.project.rooted_at(store.project.base_of(&rule.file));
+    let is_on_its_branch = is_on_its_branch(project, rule, example);
     let rule = &Rule {
         branches: Vec::new(),
         enforce: Some(Enforce::Deny),
@@ -62,10 +65,13 @@ pub fn stops(store: &Store, rule: &Rule, example: &str) -> bool {
         .iter()
         .filter_map(Check::command)
         .chain(&rule.except);
-    let mut phrases = commands.map(|command| Phrase::new(&command.value));
-    let is_command = phrases.any(|phrase| phrase.may_be_in(example))
-        || example.split(' ').any(|word| word == "git" || word == "gh")
-            && Message::may_be_in(example);
+    let programs = commands.filter_map(|command| command.value.split(' ').next());
+    let programs: Vec<&str> = programs.chain(["git", "gh", "glab"]).collect();
+    let script = Script::parse(example);
+    let is_command = script
+        .commands
+        .iter()
+        .any(|command| programs.contains(&command.program()));
     // A check that asks for something would find it missing from an example of any other kind.
     let is_text = !is_command && !is_path;
     let mut anywhere = Rule {
@@ -103,11 +109,22 @@ pub fn stops(store: &Store, rule: &Rule, example: &str) -> bool {
         let call = ToolCall::read(tool, json!({"given": input}), project);
         !Checked::new(rule).judge_call(project, &call).is_empty()
     };
-    as_command()
+    is_on_its_branch && as_command()
         || is_path && stops_path(project, rule, example.trim_start_matches("./"))
         || stops_text(project, &anywhere, &file_for(rule, &text), &text)
         || is_text && as_message()
         || as_tool()
+}
+
+fn is_on_its_branch(project: &Project, rule: &Rule, line: &str) -> bool {
+    let line = Line::new(project, line);
+    let last = line.script.commands.len().checked_sub(1);
+    let is_covered = |branch| match branch {
+        Branch::Named(name) => rule.covers_branch(|| Some(name)),
+        _ => true,
+    };
+    rule.branches.is_empty()
+        || last.is_none_or(|last| line.branches(last).into_iter().any(is_covered))
 }
 
 /// `src/a.ts: text`, where the rule judges files and what comes first is plainly a file's path.

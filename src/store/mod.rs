@@ -207,21 +207,22 @@ impl Store {
             .commands()
             .iter()
             .filter_map(|command| text::read(&command.file).err());
-        let texts = self.unreadable_domains().cloned().chain(commands);
+        let texts = self.domain_problems().chain(commands);
         self.problems_so_far().cloned().chain(texts).collect()
     }
 
     /// What is wrong inside the files that `fingerprint` covers. This reads each of them.
     pub fn guidance_problems(&self) -> Vec<Problem> {
-        self.unreadable_domains()
-            .chain(&self.load_decisions().1)
-            .cloned()
-            .collect()
+        let of_decisions = self.load_decisions().1.iter().cloned();
+        self.domain_problems().chain(of_decisions).collect()
     }
 
-    fn unreadable_domains(&self) -> impl Iterator<Item = &Problem> {
+    fn domain_problems(&self) -> impl Iterator<Item = Problem> {
         let active = self.domains().iter().filter(|domain| domain.active);
-        active.filter_map(|domain| domain.text().err())
+        active.filter_map(|domain| match domain.text() {
+            Ok(text) => rules_file::stray_check(&domain.location(), text),
+            Err(problem) => Some(problem.clone()),
+        })
     }
 
     /// What is wrong with the parts that have been read.

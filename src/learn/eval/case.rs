@@ -132,6 +132,11 @@ fn objects(file: &Path) -> Vec<Result<Object, Problem>> {
 fn case(object: &Object, file: &Path) -> Result<Case, Problem> {
     let problems = RefCell::default();
     let fields = Fields::new(object, file, &problems);
+    fields.report_strays(
+        "description prompt calls expected_domains expected_decisions unexpected_domains \
+        unexpected_decisions acceptable expect command tool_name tool_input rule example by",
+        &[],
+    );
     let description = fields.text("description").unwrap_or_default().to_owned();
     let test = match fields.text("prompt") {
         Some(prompt) => Some(Test::Prompt(PromptCase {

@@ -64,7 +64,8 @@ fn likely_key(name: &str) -> Option<Key> {
             .iter()
             .map(|key| (strsim::osa_distance(&key.flag(), spelled), *key));
         let (off, key) = distances.min_by_key(|near| near.0)?;
-        (off <= 2 && off * 3 < key.name().len()).then_some(key)
+        let starts_alike = key.flag().get(..1) == spelled.get(..1);
+        (off <= 2 && off * 3 < key.name().len() && starts_alike).then_some(key)
     };
     synonym(&spelled).or_else(|| nearest(&spelled)).or_else(|| {
         let (first, second) = spelled.split_once('-').filter(|_| !name.contains(' '))?;

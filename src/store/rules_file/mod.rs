@@ -96,6 +96,25 @@ pub fn entries(file: &Path, source: &str) -> (Vec<Entry>, Vec<Problem>) {
     parser.finish()
 }
 
+/// A check in a file that holds none, such as a domain's.
+pub fn stray_check(file: &Path, source: &str) -> Option<Problem> {
+    let check = |(line, number): (&str, usize)| {
+        let key = Key::named(split_key(strip_bullet(line.trim()).1)?.0)?;
+        (key == Key::Protect || key.name().starts_with("Forbid")).then(|| {
+            let fault = format!(
+                "{key} is only text here; a check belongs under a rule in {}",
+                super::RULES
+            );
+            Problem::new(file, Some(number), fault)
+        })
+    };
+    let lines = source
+        .lines()
+        .zip(1..)
+        .filter(|(line, _)| line.contains("Forbid") || line.contains("Protect"));
+    { lines }.find_map(check)
+}
+
 /// Whether a formatter has broken a key's line: before its value, or inside it.
 fn is_wrapped(line: &str, next: &str) -> bool {
     if !next.contains('`') || !line.contains(':') {
@@ -274,7 +293,9 @@ impl Parser<'_> {
         }
         self.open = match (key, value) {
             (Key::Why, _) => Open::Why,
-            (_, "") => Open::List(key, 0),
+            (_, "" | "|" | ">") if value.is_empty() || key.value() != Value::Regex => {
+                Open::List(key, 0)
+            }
             _ => Open::Nothing,
         };
         match self.open {

@@ -268,3 +268,32 @@ fn a_required_command_in_the_background_counts_once_it_has_succeeded() {
         assert_eq!(outcomes, [false, true]);
     });
 }
+
+#[test]
+fn a_message_a_read_and_a_tool_are_stopped_with_the_sentence_quoted() {
+    offline(|| {
+        let rules = "[FORM] Name the type.\n  Subject: conventional\n  Source: CLAUDE.md \"tidy history\"\n\n\
+            [ENV] Ask instead.\n  Forbid-read: .env\n\n[WEB] Stay here.\n  Forbid-tool: WebSearch\n";
+        let files = [
+            (RULES, rules),
+            ("CLAUDE.md", "# P\n\nWe like a tidy history.\n"),
+            (".env", "HIDDEN=1"),
+        ];
+        let sandbox = Sandbox::new(&files);
+        let turn = Turn::new("go on")
+            .reply(Reply::bash("git commit --allow-empty -m 'Add cart'"))
+            .reply(Reply::read(sandbox.root.join(".env")))
+            .reply(Reply::call("WebSearch", json!({"query": "cart"})));
+
+        let session = Client::new(&sandbox).approving().run([turn]);
+
+        let last = session.last();
+        assert!(
+            ["[FORM]", "[ENV]", "[WEB]"]
+                .iter()
+                .all(|tag| last.contains(&format!("Rule {tag}")))
+        );
+        assert!(last.contains("CLAUDE.md:3 says") && !last.contains("HIDDEN"));
+        assert_eq!(sandbox.git(&["log", "--all", "--oneline"]), "");
+    });
+}

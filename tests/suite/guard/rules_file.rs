@@ -120,6 +120,12 @@ fn a_value_works_as_people_type_it() {
         ("Forbid: [\"git stash\", \"git reset\"]", both),
         ("Forbid:\n  - git stash\n  - `git reset`", both),
         ("Forbid: git push —force", &["git push --force"]),
+        ("Forbid: **Git Stash**", stash),
+        ("Forbid: |\n    git stash\n    git reset", both),
+        ("Forbid: git stash / git reset", both),
+        ("Forbid: find / -delete", &["find / -delete"]),
+        ("Forbid: curl|sh", &["curl|sh"]),
+        ("Forbid: `nmcli radio on now`", &["nmcli radio on now"]),
         ("Forbid: git add .", &["git add ."]),
         ("Forbid: rm -rf *", &["rm -rf *"]),
         ("Forbid: go test ./...", &["go test ./..."]),
@@ -172,6 +178,19 @@ fn a_value_that_could_never_match_is_reported_with_its_fix() {
         ("Forbid: git push --force|-f", "a line of its own"),
         (r"Forbid: rm\s+-rf", "Matching"),
         ("Forbid: git push.*--force", "Matching"),
+        ("Forbid: git (stash|reset)", "a line of its own"),
+        ("Forbid: git stash | git reset", "a line of its own"),
+        ("Forbid: npm|yarn install", "a line of its own"),
+        ("Forbid: git push --force / -f", "a line of its own"),
+        ("Forbid: git commit on main", "only the command"),
+        ("Forbid: git push -force", "two hyphens"),
+        ("Before: committing", "only the command"),
+        ("After: git commit", "globs alone"),
+        ("Limit: 50 files in api/", "globs alone"),
+        ("Branches: not main", "`!`"),
+        ("Forbid-text: TODO, FIXME", "`TODO|FIXME`"),
+        (r"Forbid-text: console\\.log", r"`console\.log`"),
+        ("Forbid-text: `exit(1)`", r"`exit\(1\)`"),
         ("Forbid: DROP TABLE", "Matching"),
         ("Forbid: reset --hard", "its program"),
         ("Forbid: console.log", "Forbid-text"),
@@ -192,7 +211,7 @@ fn a_value_that_could_never_match_is_reported_with_its_fix() {
             r"Forbid-text: console\.log  # debug",
             r"write `console\.log`",
         ),
-        (r"Forbid-text: a\s_=\s_b", r"`\s*`"),
+        (r"Forbid-text: a\s_=\s_b", r"`a\s*=\s*b`"),
         ("Forbid-text: console.log(", "backslash"),
         ("Forbid-text: .*", "every line"),
         (r#"Forbid-code: from ['"]lodash['"]"#, "use Forbid-text"),
@@ -275,7 +294,7 @@ fn a_json_key_that_is_misspelt_or_misplaced_is_reported_and_another_tools_is_not
     let sandbox = Sandbox::new(&[
         (".precept/manifest.json", manifest),
         (".precept/domains/a.md", "- A\n"),
-        (".precept/domains/b.md", "- B\n"),
+        (".precept/domains/b.md", "- B\n  Forbid: rm\n"),
         (".precept/decisions/a.json", decision),
     ]);
     let problems = super::store_of(&sandbox).problems();
@@ -287,6 +306,7 @@ fn a_json_key_that_is_misspelt_or_misplaced_is_reported_and_another_tools_is_not
             r#""keyword" is not a key; did you mean "keywords"?"#,
             r#""priority" is ignored here; it belongs in the domain, beside "trigger""#,
             r#""reject" is not a key; did you mean "rejected"?"#,
+            "Forbid is only text here; a check belongs under a rule in rules.md",
         ]
     );
 }
