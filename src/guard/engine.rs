@@ -307,7 +307,7 @@ impl<'s> Guard<'s> {
 
 pub(super) fn add_usages(usages: Vec<Usage>, file: &str, lookup: Lookup, verdict: &mut Verdict) {
     for usage in usages {
-        if usage.follows {
+        if usage.uses_choice {
             verdict.held.push(usage.watch.id.clone());
         }
         let Some(decision) = usage.added.first().and_then(|_| lookup(usage.watch)) else {

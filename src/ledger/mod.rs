@@ -8,7 +8,7 @@ pub mod sync;
 use anyhow::Result;
 
 use crate::store::decision::Changes;
-pub use crate::store::decision::{Effect, Recorded, draft, id};
+pub use crate::store::decision::{Effect, Recorded};
 use crate::store::{DECISIONS, Decision, Layer, Project, Store};
 use crate::sys::lock::{self, FolderLock};
 

@@ -11,9 +11,9 @@ use crate::cli::Outcome;
 use crate::cli::output::{self, BOLD, DIM, Format, FormatFlag, GOOD};
 use crate::learn::eval::{Bench, Score, case};
 use crate::learn::improve::{Improver, Proposal};
-use crate::ledger::draft;
 use crate::say;
 use crate::store::Store;
+use crate::store::decision::draft;
 use crate::sys::text::{count, flat};
 
 #[derive(Args)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Watch;
 use super::needles::Needles;
-use super::scope::Subject;
+use super::scope::Scope;
 use crate::state::packed::PackedList;
 use crate::store::{Decision, Enforce};
 use crate::sys::words::{listed, singular, squeeze};
@@ -128,8 +128,8 @@ fn narrow_contested(decisions: &[&Decision], watches: &mut [Watch]) {
                 .iter()
                 .any(|typed| squeeze(typed) == own.chosen);
             if shares_ecosystem && !is_mutual {
-                let (subject, rivals) = (Subject::of(decision), Subject::of(decisions[rival]));
-                let words = subject
+                let (scope, rivals) = (Scope::of(decision), Scope::of(decisions[rival]));
+                let words = scope
                     .words()
                     .iter()
                     .chain(&decision.tags)
@@ -137,7 +137,7 @@ fn narrow_contested(decisions: &[&Decision], watches: &mut [Watch]) {
                 let telling = words.filter(|word| {
                     word.len() > 3 && !listed(VAGUE, word) && !rivals.mentions(word)
                 });
-                watches[place].options[option].about =
+                watches[place].options[option].purpose =
                     telling.map(|word| singular(&word).to_owned()).collect();
             }
         }

@@ -8,13 +8,13 @@ mod naming;
 mod needles;
 mod option;
 pub mod outside;
-mod own;
+mod own_modules;
+mod parse;
 mod reading;
 mod scope;
 mod spellings;
 mod symbol;
 mod tally;
-mod typed;
 pub mod uses;
 pub mod weakened;
 
@@ -25,7 +25,7 @@ use self::exemptions::Exemption;
 pub use self::naming::package_named_by;
 use self::option::Rejected;
 pub use self::reading::Reading;
-use self::scope::Subject;
+use self::scope::Scope;
 pub use self::tally::uses_in_tree;
 use crate::manifest::format::Format;
 use crate::source::Language;
@@ -52,13 +52,13 @@ pub struct Watch {
 
 impl Watch {
     pub fn of(decision: &Decision) -> Self {
-        let subject = Subject::of(decision);
+        let scope = Scope::of(decision);
         let options = decision
             .rejected
             .iter()
             .enumerate()
             .filter(|(_, text)| decision.enforces(text))
-            .map(|(index, text)| typed::read(index, text, &subject));
+            .map(|(index, text)| parse::option(index, text, &scope));
         Self {
             id: decision.id.clone(),
             position: decision.position,
@@ -68,9 +68,9 @@ impl Watch {
                 .filter(|option| option.needles().next().is_some())
                 .collect(),
             exemptions: exemptions::read(decision),
-            spares_java: subject.spares_java,
-            ecosystems: subject.ecosystems,
-            chosen: subject.chosen,
+            spares_java: scope.spares_java,
+            ecosystems: scope.ecosystems,
+            chosen: scope.chosen,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::known::{self, LANGUAGES};
 use super::name::{Name, Reach};
-use super::typed::VENDORS;
+use super::parse::VENDORS;
 use crate::store::ecosystem::Ecosystem;
 use crate::store::stance::{Statement, is_name_like};
 use crate::sys::words::{has_word, is_capitalised, listed, squeeze};

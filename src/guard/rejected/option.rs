@@ -32,7 +32,7 @@ pub struct Rejected {
     /// Globs for the names of files that set it up.
     pub files: Vec<String>,
     /// When there are any, a file must have one of these words: "Redis for sessions" leaves caching alone.
-    pub about: Vec<String>,
+    pub purpose: Vec<String>,
 }
 
 /// One use in source code.

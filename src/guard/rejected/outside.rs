@@ -21,7 +21,7 @@ pub fn in_command<'w>(
     let usage = |watch: &'w Watch| {
         // A command does not say what a package is for, so an option with a purpose is judged in code.
         let options = watch.options.iter().filter(|option| {
-            option.about.is_empty() && !watch.exempts(option, &format!("{folder}/"))
+            option.purpose.is_empty() && !watch.exempts(option, &format!("{folder}/"))
         });
         let added = options
             .flat_map(|option| {
@@ -34,7 +34,7 @@ pub fn in_command<'w>(
         Usage {
             watch,
             added,
-            follows: facts.found.iter().any(|fact| follows(watch, fact)),
+            uses_choice: facts.found.iter().any(|fact| uses_choice(watch, fact)),
         }
     };
     watches.map(usage).collect()
@@ -83,7 +83,7 @@ fn is_in_ecosystem(watch: &Watch, command: &Command) -> bool {
 }
 
 /// Whether the fact brings in what the decision chose.
-pub fn follows(watch: &Watch, fact: &Fact) -> bool {
+pub fn uses_choice(watch: &Watch, fact: &Fact) -> bool {
     match &fact.kind {
         FactKind::Package(ecosystem, name) => watch.covers(*ecosystem) && watch.is_chosen(name),
         FactKind::Run(command) => watch.is_chosen(command.program()),

@@ -117,7 +117,7 @@ fn spellings(option: &Rejected) -> Vec<String> {
         ("the code", symbols.chain(constructs).collect()),
         ("running", option.programs.clone()),
         ("creating", option.files.clone()),
-        ("only in files that mention", option.about.clone()),
+        ("only in files that mention", option.purpose.clone()),
     ];
     let describe = |(kind, mut items): (&str, Vec<String>)| {
         items.dedup();

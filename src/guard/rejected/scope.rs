@@ -6,7 +6,7 @@ use crate::store::ecosystem::Ecosystem;
 use crate::store::stance::{Stance, is_name_like};
 use crate::sys::words::{listed, squeeze};
 
-pub struct Subject {
+pub struct Scope {
     /// The squeezed name of what was picked; empty if the title does not say.
     pub chosen: String,
     /// Empty when nothing narrows it.
@@ -17,7 +17,7 @@ pub struct Subject {
     kept: Vec<String>,
 }
 
-impl Subject {
+impl Scope {
     pub fn of(decision: &Decision) -> Self {
         let stance = Stance::of(decision);
         let choice = || stance.choice.into_iter().flat_map(terms);

@@ -3,7 +3,7 @@
 use super::known::{self, Entry, OwnName};
 use super::name::{Name, Reach};
 use super::option::Rejected;
-use super::scope::Subject;
+use super::scope::Scope;
 use super::symbol::{BUILT_IN, Form, Symbol};
 use crate::sys::words::{is_capitalised, listed, squeeze};
 
@@ -17,7 +17,7 @@ const SHELL_WORDS: &str =
     "echo printf eval exec cd set export source read true false sleep wait kill cat install";
 
 impl Rejected {
-    pub(super) fn add_word(&mut self, word: &str, is_code: bool, subject: &Subject) {
+    pub(super) fn add_word(&mut self, word: &str, is_code: bool, scope: &Scope) {
         let lower = word.to_lowercase();
         let ending = lower.rsplit_once('.').map_or("", |(_, ending)| ending);
         if word == "!!" {
@@ -53,8 +53,8 @@ impl Rejected {
                     form: Form::PlatformClass,
                 });
             }
-            if !is_code || !subject.mentions(&squeeze(word)) {
-                self.add_name(word, subject);
+            if !is_code || !scope.mentions(&squeeze(word)) {
+                self.add_name(word, scope);
             }
             let stem = [".js", "js", ".rs", ".py", ".rb"]
                 .iter()
@@ -62,25 +62,25 @@ impl Rejected {
             let stem = stem
                 .or_else(|| lower.strip_prefix("python-"))
                 .filter(|stem| stem.len() > 2 && !word.contains('/'));
-            if let Some(stem) = stem.filter(|stem| !self.add_known(&squeeze(stem), subject)) {
-                self.add_name(stem, subject);
+            if let Some(stem) = stem.filter(|stem| !self.add_known(&squeeze(stem), scope)) {
+                self.add_name(stem, scope);
             }
         }
     }
 
     /// A package of this name and the program of this name.
-    pub(super) fn add_name(&mut self, typed: &str, subject: &Subject) {
+    pub(super) fn add_name(&mut self, typed: &str, scope: &Scope) {
         let mut name = Name::new(typed);
         let key = name.key.clone();
         if key.len() < 2 || !typed.is_ascii() {
             return;
         }
         // Under "Use Redux Toolkit", rejecting "Redux" cannot mean all that carries its name.
-        if subject.mentions(&key) {
+        if scope.mentions(&key) {
             name.reach = Reach::Exact;
         }
         if name.reach == Reach::Wide || name.reach == Reach::Near && key.len() == 2 {
-            let is_utility = listed(UTILITIES, &key) && !subject.ecosystems.is_empty();
+            let is_utility = listed(UTILITIES, &key) && !scope.ecosystems.is_empty();
             if !is_utility && !listed(SHELL_WORDS, &key) && !listed("db io os fs", &key) {
                 self.programs.push(key.clone());
             }
@@ -89,7 +89,7 @@ impl Rejected {
     }
 
     /// Adds what the table has under this key, and says whether it had anything.
-    pub(super) fn add_known(&mut self, key: &str, subject: &Subject) -> bool {
+    pub(super) fn add_known(&mut self, key: &str, scope: &Scope) -> bool {
         let Some(entry): Option<&Entry> = known::entry(key) else {
             return false;
         };
@@ -101,7 +101,7 @@ impl Rejected {
                     ..Name::new(key)
                 });
             }
-            None => self.add_name(key, subject),
+            None => self.add_name(key, scope),
         }
         self.names
             .extend(entry.packages.split_whitespace().map(

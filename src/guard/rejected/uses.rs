@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::index::Index;
 use super::option::Rejected;
-use super::outside::{follows, in_fact};
-use super::{Watch, own};
+use super::outside::{in_fact, uses_choice};
+use super::{Watch, own_modules};
 use crate::guard::allow::Allowances;
 use crate::guard::change::Change;
 use crate::manifest::facts::Facts;
@@ -30,7 +30,7 @@ pub struct Usage<'w> {
     pub watch: &'w Watch,
     pub added: Vec<Use>,
     /// It brings in what the decision chose.
-    pub follows: bool,
+    pub uses_choice: bool,
 }
 
 /// For each watch that the changed file bears on, what the change adds.
@@ -61,7 +61,7 @@ pub fn in_change<'w>(index: &'w Index, root: &Path, change: &Change) -> Vec<Usag
     });
     let mut usages = Vec::new();
     for (place, &watch) in watches.iter().enumerate() {
-        let (uses, follows) = now
+        let (uses, uses_choice) = now
             .as_ref()
             .map(|now| now[place].clone())
             .unwrap_or_default();
@@ -88,7 +88,7 @@ pub fn in_change<'w>(index: &'w Index, root: &Path, change: &Change) -> Vec<Usag
         usages.push(Usage {
             watch,
             added,
-            follows,
+            uses_choice,
         });
     }
     usages
@@ -171,8 +171,8 @@ impl File<'_> {
                 .iter()
                 .filter(|option| !watch.exempts(option, self.path))
             {
-                if option.about.is_empty()
-                    || option.about.iter().any(|word| squeezed.contains(word))
+                if option.purpose.is_empty()
+                    || option.purpose.iter().any(|word| squeezed.contains(word))
                 {
                     uses.extend(
                         facts
@@ -203,7 +203,7 @@ impl File<'_> {
             };
             (
                 uses,
-                facts.found.iter().any(|fact| follows(watch, fact))
+                facts.found.iter().any(|fact| uses_choice(watch, fact))
                     || code.is_some_and(imports_chosen),
             )
         };
@@ -226,7 +226,7 @@ impl File<'_> {
                 .map(|index| &code.imports[index])
                 .is_none_or(|import| {
                     let is_own =
-                        || own::is_own(self.root, self.path, code.language, &import.module);
+                        || own_modules::is_own(self.root, self.path, code.language, &import.module);
                     !allowances.exempts(import.line, &watch.id)
                         && !*own.entry(&import.module).or_insert_with(is_own)
                 })

@@ -4,7 +4,7 @@ use super::case::{CallCase, ExampleCase, Expect};
 use super::{Bench, CaseResult};
 use crate::agent::action::ToolCall;
 use crate::guard::{self, proof};
-use crate::ledger::id;
+use crate::store::decision::id;
 
 /// As the first call of a conversation, so nothing that `Require` asks for has run.
 pub(super) fn judge(bench: &Bench<'_>, case: &CallCase) -> CaseResult {

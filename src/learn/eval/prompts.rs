@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::case::PromptCase;
 use super::{Bench, CaseResult};
-use crate::ledger::id;
 use crate::remind::{self, Key, Kind};
 use crate::store::Store;
+use crate::store::decision::id;
 
 /// Domains and decisions by the names that a case may give them: in any case, with or without `dec_`.
 pub struct Names<'a> {

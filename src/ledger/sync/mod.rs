@@ -14,7 +14,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 pub use self::plan::Plan;
-use crate::store::{COMMANDS, DECISIONS, DOMAINS, EVALS, MANIFEST, RULES, Store};
+use crate::store::{COMMANDS, DECISIONS, DOMAINS, EVALS, MANIFEST, PACKS, RULES, Store, set_aside};
 use crate::sys::git::Checkout;
 use crate::sys::paths;
 
@@ -91,7 +91,7 @@ impl<'a> Sync<'a> {
             return false;
         };
         let Some((folder, file)) = name.split_once('/') else {
-            return name == MANIFEST || name == RULES;
+            return [MANIFEST, RULES, PACKS, set_aside::FILE].contains(&name);
         };
         let extension = match folder {
             DOMAINS | COMMANDS => "md",

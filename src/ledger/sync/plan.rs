@@ -69,11 +69,19 @@ impl Sync<'_> {
         let takes = blocks_push || pulling && incoming.iter().any(|commit| commit.changes_store);
         let (source, tip) = source.unzip();
         let tip = tip.unwrap_or_default();
+        let is_diverged = takes
+            && self
+                .git(&["merge-base", "--is-ancestor", "HEAD", &tip])
+                .is_err();
+        if is_diverged {
+            let mut changes = self.status(&["--untracked-files=no"])?.into_iter();
+            ensure!(
+                changes.all(|own| own.staged == b' ' || pushing && self.holds(&own.path)),
+                "staged changes are in the way of a merge, so nothing was changed. Commit or unstage them, and run this again."
+            );
+        }
         Ok(Plan {
-            is_diverged: takes
-                && self
-                    .git(&["merge-base", "--is-ancestor", "HEAD", &tip])
-                    .is_err(),
+            is_diverged,
             destination,
             source,
             tip,

@@ -60,10 +60,6 @@ impl Sync<'_> {
     /// Rebases or merges, and settles the conflicts that `merge` can.
     fn join(&self, tip: &str) -> Result<()> {
         let dirty = self.status(&["--untracked-files=no"])?;
-        ensure!(
-            dirty.iter().all(|change| change.staged == b' '),
-            "staged changes are in the way of a merge, so nothing was pulled. Commit or unstage them, and run this again."
-        );
         // Only commits that are ours to rewrite are replayed; that keeps the history straight.
         let own = self.commits(&["HEAD", "--not", tip])?;
         let prefers_rebase = self

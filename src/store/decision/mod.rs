@@ -151,7 +151,10 @@ impl Decision {
                 value.as_str()?.parse().ok()
             }),
             project: text("project"),
-            source: text("source"),
+            // Files written by hand have used this key for other things.
+            source: object
+                .get("source")
+                .and_then(|own| Some(own.as_str()?.to_owned())),
             date: text("date").unwrap_or_default(),
             status,
             superseded_by: text("superseded_by"),

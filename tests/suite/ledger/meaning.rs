@@ -352,3 +352,26 @@ fn whatever_would_weaken_a_strict_decision_asks_and_nothing_else_does() {
         assert_eq!(asks(TOOL, input.clone()), weakens, "{input}");
     }
 }
+
+#[test]
+fn a_file_of_the_first_release_is_read_as_it_stands_and_keeps_its_other_keys() {
+    const FILE: &str = ".precept/decisions/a.json";
+    let stored = r#"{"decision": "Prefer pnpm over npm", "rejected": [], "source": {"chat": 7}, "status": "active"}"#;
+    let sandbox = Sandbox::new(&[(FILE, stored)]);
+    let ran = sandbox.run(&["decide:edit", "a", "--reason", "Fast"]).ok();
+    assert!(
+        ran.stderr.is_empty() && ran.stdout.contains("--add --rejected npm"),
+        "{ran:?}"
+    );
+    let saved: Value = serde_json::from_str(&sandbox.read(FILE)).unwrap();
+    assert_eq!(
+        [&saved["rejected"], &saved["source"]],
+        [&json!([]), &json!({"chat": 7})]
+    );
+    assert!(
+        sandbox
+            .before_tool("Bash", json!({"command": "npm install"}))
+            .permission
+            .is_none()
+    );
+}

@@ -42,6 +42,8 @@ fn only_store_files_are_committed_and_the_message_is_literal() {
         "decisions/notes.txt",
         "domains/[a] b.md",
         "evals/é.json",
+        "packs.json",
+        "set-aside.txt",
     ] {
         mine.write(format!(".precept/{file}"), "{}");
     }
@@ -56,7 +58,7 @@ fn only_store_files_are_committed_and_the_message_is_literal() {
             report["committed"].as_array().unwrap().len(),
             report["pushed"].as_bool()
         ),
-        (3, Some(true))
+        (5, Some(true))
     );
     assert_eq!(
         mine.git(&["log", "-1", "--format=%s", "origin/main"])

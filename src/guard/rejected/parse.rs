@@ -3,7 +3,7 @@
 use super::known::{self, LANGUAGES, is_library};
 use super::name::{Name, Reach};
 use super::option::Rejected;
-use super::scope::Subject;
+use super::scope::Scope;
 use super::spellings::{CALLS, looks_like_code};
 use super::symbol::{BUILT_IN, Symbol};
 use crate::shell::has_subcommands;
@@ -33,7 +33,7 @@ const MANY_PURPOSES: &str = "redis postgres postgresql mysql mongodb sqlite s3 k
     mathrandom random mathrand md5 sha1 uuid regex json";
 
 /// The ways in which the option can show up. It has none if it is an idea rather than a thing.
-pub fn read(index: usize, typed: &str, subject: &Subject) -> Rejected {
+pub fn option(index: usize, typed: &str, scope: &Scope) -> Rejected {
     let mut option = Rejected {
         index,
         ..Rejected::default()
@@ -42,7 +42,7 @@ pub fn read(index: usize, typed: &str, subject: &Subject) -> Rejected {
         return option;
     }
     for alternative in alternatives(typed) {
-        if option.add_known(&squeeze(&alternative), subject) {
+        if option.add_known(&squeeze(&alternative), scope) {
             continue;
         }
         let words: Vec<&str> = alternative.split_whitespace().collect();
@@ -51,12 +51,12 @@ pub fn read(index: usize, typed: &str, subject: &Subject) -> Rejected {
             .skip(1)
             .position(|word| is_in(QUALIFIERS, word));
         let (head, tail) = words.split_at(end.map_or(words.len(), |end| end + 1));
-        option.add_phrase(head, subject);
+        option.add_phrase(head, scope);
         if head
             .iter()
             .any(|word| listed(MANY_PURPOSES, &squeeze(word)))
         {
-            option.about.extend(purpose(tail));
+            option.purpose.extend(purpose(tail));
         }
     }
     option
@@ -117,14 +117,14 @@ fn purpose(tail: &[&str]) -> Vec<String> {
 }
 
 /// The phrase without one word that adds nothing to the name, and whether that word marks it as code.
-fn shorter<'p, 'w>(words: &'p [&'w str], subject: &Subject) -> Option<(&'p [&'w str], bool)> {
+fn shorter<'p, 'w>(words: &'p [&'w str], scope: &Scope) -> Option<(&'p [&'w str], bool)> {
     let ([first, after @ ..], [before @ .., last]) = (words, words) else {
         return None;
     };
     let head = squeeze(&before.concat());
     // "Django ORM" is not all of Django.
     let is_part =
-        is_capitalised(last) && (subject.mentions(&head) || LANGUAGES.contains_key(head.as_str()));
+        is_capitalised(last) && (scope.mentions(&head) || LANGUAGES.contains_key(head.as_str()));
     let names_code = |word: &&str| {
         looks_like_code(word)
             || is_capitalised(word)
@@ -149,17 +149,17 @@ fn shorter<'p, 'w>(words: &'p [&'w str], subject: &Subject) -> Option<(&'p [&'w 
 }
 
 impl Rejected {
-    fn add_phrase(&mut self, mut words: &[&str], subject: &Subject) {
+    fn add_phrase(&mut self, mut words: &[&str], scope: &Scope) {
         let mut is_code = false;
-        while !self.add_known(&squeeze(&words.concat()), subject) {
-            match shorter(words, subject) {
+        while !self.add_known(&squeeze(&words.concat()), scope) {
+            match shorter(words, scope) {
                 Some((rest, marks_code)) => (words, is_code) = (rest, is_code || marks_code),
-                None => return self.add_bare(words, is_code, subject),
+                None => return self.add_bare(words, is_code, scope),
             }
         }
     }
 
-    fn add_bare(&mut self, words: &[&str], is_code: bool, subject: &Subject) {
+    fn add_bare(&mut self, words: &[&str], is_code: bool, scope: &Scope) {
         let is_version = |word: &str| {
             word.trim_start_matches('v')
                 .starts_with(|first: char| first.is_ascii_digit())
@@ -172,11 +172,11 @@ impl Rejected {
             {
                 self.constructs.push(setting.replace('=', " = "));
             }
-            [word] => self.add_word(word, is_code, subject),
+            [word] => self.add_word(word, is_code, scope),
             [name @ .., version] if is_version(version) => {
                 self.names.push(Name::new(&words.join("/")));
-                if !subject.mentions(&squeeze(&name.concat())) {
-                    self.add_phrase(name, subject);
+                if !scope.mentions(&squeeze(&name.concat())) {
+                    self.add_phrase(name, scope);
                 }
             }
             ["new", class] => self
@@ -195,7 +195,7 @@ impl Rejected {
                     .filter(|word| word.strip_prefix('@').is_some_and(is_capitalised));
                 self.symbols
                     .extend(annotations.filter_map(|word| Symbol::parse(word)));
-                self.add_name(&words.join(" "), subject);
+                self.add_name(&words.join(" "), scope);
             }
         }
     }
