@@ -1,5 +1,6 @@
 //! The last audit of a work tree, and how a hook gets one without holding up the conversation.
 
+use std::fs::TryLockError;
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -11,11 +12,10 @@ use super::watch::{self, Watch};
 use crate::agent::{Host, host};
 use crate::state::State;
 use crate::store::Store;
-use crate::sys::{clock, lock};
+use crate::sys::clock;
 
 /// The flag of `precept audit` that runs `refresh_once`.
 pub const BACKGROUND_FLAG: &str = "background";
-const CACHE: &str = "audit";
 const DEADLINE: Duration = Duration::from_millis(220);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub struct Latest {
 
 impl Latest {
     pub fn load(state: &State) -> Option<Self> {
-        state.load(CACHE, Host::current() as u64)
+        state.load(&cache_name(), 0)
     }
 
     pub fn still_holds(&self, store: &Store) -> bool {
@@ -47,6 +47,7 @@ impl Latest {
         match Self::load(state) {
             Some(latest) if latest.still_holds(store) => return Some(latest),
             Some(latest) if latest.is_slow => return None,
+            _ if is_running(state) => return None,
             _ => {}
         }
         let (project, state) = (store.project.clone(), state.clone());
@@ -76,22 +77,36 @@ impl Latest {
             watch,
             is_slow: begun.elapsed() > DEADLINE && Self::load(state).is_some(),
         };
-        state.save(CACHE, Host::current() as u64, &latest);
+        state.save(&cache_name(), 0, &latest);
         latest
     }
 }
 
 /// Audits and keeps the result, unless another process has just done so.
 pub fn refresh_once(store: &Store, state: &State) {
-    let _turn = state.folder().and_then(|folder| lock::folder(folder).ok());
+    let _turn = state
+        .lock_file(&cache_name())
+        .inspect(|file| _ = file.lock());
     if !Latest::load(state).is_some_and(|latest| latest.still_holds(store)) {
         Latest::refresh(store, state);
     }
 }
 
-/// Leaves `refresh_once` to a process that outlives this one. Returns whether it started.
+fn cache_name() -> String {
+    format!("audit-{}", Host::current().id())
+}
+
+fn is_running(state: &State) -> bool {
+    let file = state.lock_file(&cache_name());
+    file.is_some_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Leaves `refresh_once` to a process that outlives this one. Returns whether one is at work.
 #[expect(clippy::disallowed_methods, reason = "not git")]
-pub fn hand_over(store: &Store) -> bool {
+pub fn hand_over(store: &Store, state: &State) -> bool {
+    if is_running(state) {
+        return true;
+    }
     let spawned = std::env::current_exe().and_then(|program| {
         let mut command = Command::new(program);
         command

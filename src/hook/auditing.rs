@@ -48,7 +48,9 @@ pub fn session_start(call: &mut Call<'_>) {
     let is_noted = must_note && memory.update(|own| *own = pending).saved;
     match latest {
         Some(latest) => tell(call, latest.briefing),
-        None if is_noted && latest::hand_over(call.store) => call.answer.tell_model(UNFINISHED),
+        None if is_noted && latest::hand_over(call.store, call.state) => {
+            call.answer.tell_model(UNFINISHED)
+        }
         None => call.answer.tell_model(FAILED),
     }
 }
@@ -90,7 +92,7 @@ pub fn after_compaction(call: &mut Call<'_>) {
         is_due
     });
     if is_due.outcome && is_due.saved && Latest::promptly(call.store, call.state).is_none() {
-        latest::hand_over(call.store);
+        latest::hand_over(call.store, call.state);
     }
 }
 

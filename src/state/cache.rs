@@ -61,6 +61,12 @@ impl State {
         write().is_some()
     }
 
+    /// An empty file to lock while the value called `name` is being made.
+    pub fn lock_file(&self, name: &str) -> Option<std::fs::File> {
+        let path = self.cache_file(&format!("{name}-lock"))?;
+        super::open_private(&path, std::fs::File::options().create(true).append(true)).ok()
+    }
+
     fn cache_file(&self, name: &str) -> Option<PathBuf> {
         self.path(AREA, &format!("{name}-{:016x}", self.worktree))
     }

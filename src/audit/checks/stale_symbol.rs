@@ -94,7 +94,10 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
     for (place, mention) in mentions.iter().enumerate() {
         let subject = &mention.document.text[mention.span.clone()];
         let home = homes.get(&place);
-        let message = match home.or_else(|| deleted_namesake(audit, mention)) {
+        let file = home.or_else(|| deleted_namesake(audit, mention));
+        let is_proven =
+            home.is_some() || file.is_some() && mention.document.severity_without_proof().is_some();
+        let message = match file {
             Some(file) => format!("`{subject}` is no longer in the code; it was in {file}"),
             None if is_invented(mention, &roles, is_in_true_list(mention))
                 || is_unknown_flag(audit, mention) =>
@@ -109,7 +112,7 @@ fn run(audit: &Audit<'_>, found: &mut Found) {
                 mention.span.start,
                 subject,
                 message,
-                home.is_some(),
+                is_proven,
             )
             .remedy(REMEDY);
     }
@@ -350,8 +353,10 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
                     && !wording.is_advice;
                 // A project goes on being known by an old name.
                 let is_projects = manifest::is_manifest(&path) && !path.contains('/');
-                !is_projects && own.contains(&(name, Definition::Declared))
-                    || is_described && own.contains(&(name, Definition::Listed))
+                match own.contains(&(name, Definition::Declared)) {
+                    true => !is_projects,
+                    false => is_described && own.contains(&(name, Definition::Listed)),
+                }
             };
             for place in places.iter().filter(is_defined) {
                 homes.entry(*place).or_insert_with(|| path.clone());

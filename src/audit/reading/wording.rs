@@ -131,7 +131,13 @@ fn doubt_from_following(after: &str, later: &Words, position: Position) -> Doubt
         return Doubt::Strong;
     }
     // What follows a leading name describes it, and may tell of any change at all.
-    let doubtful = later.have_any(&[Cue::Gone, Cue::Caveat])
+    let aside = after.split_once('(').map_or("", |(_, aside)| aside);
+    let has_caveat = match position {
+        Position::Leads => near.have(Cue::Caveat) || Words::of(aside).have(Cue::Caveat),
+        _ => later.have(Cue::Caveat),
+    };
+    let doubtful = has_caveat
+        || later.have(Cue::Gone)
         || near.have(Cue::Change)
         || position != Position::Leads && later.have(Cue::Change);
     match doubtful || is_renamed {
@@ -215,7 +221,9 @@ fn of_lead_in(text: &str) -> Doubt {
     let words = Words::of(sentence);
     if words.have(Cue::Gone) && sentence.ends_with(':') {
         Doubt::Strong
-    } else if words.have_any(&[Cue::Gone, Cue::Change, Cue::Negation]) {
+    } else if words.have_any(&[Cue::Gone, Cue::Change])
+        || words.have(Cue::Negation) && !words.have(Cue::Presence)
+    {
         Doubt::Some
     } else if words.have_any(&[Cue::Hedge, Cue::Making]) {
         Doubt::Framed
@@ -266,6 +274,8 @@ mod tests {
         for text in [
             "The parser is in `a/b.rs`.",
             "Do not edit `a/b.rs` by hand.",
+            "Do not modify these without care:\n- `a/b.rs`",
+            "- `a/b.rs`: turns each of the rows into an example",
             "If you add a rule, see `a/b.rs` when in doubt.",
             "We moved the parser to `a/b.rs`.",
             "The cache was removed. See `a/b.rs`.",

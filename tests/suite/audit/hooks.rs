@@ -168,3 +168,19 @@ fn it_can_be_switched_off() {
     sandbox.write(".precept/manifest.json", r#"{"disable": ["audit"]}"#);
     assert!(sandbox.start("startup").is_silent());
 }
+
+#[test]
+fn a_conversation_waits_for_the_audit_that_is_running() {
+    let sandbox = with_a_deleted_file();
+    sandbox.run(&["audit", "--background"]).ok();
+    let is_lock = |file: &PathBuf| file.to_string_lossy().contains("audit-claude-lock");
+    let lock =
+        std::fs::File::open(state_files(&sandbox).into_iter().find(is_lock).unwrap()).unwrap();
+    lock.lock().unwrap();
+    sandbox.write("CLAUDE.md", "Now see `src/lexer.rs`.\n");
+    assert!(sandbox.start("startup").to_model.contains(UNFINISHED));
+    assert!(sandbox.prompt("go on").is_silent());
+    drop(lock);
+    sandbox.run(&["audit", "--background"]).ok();
+    assert!(sandbox.prompt("go on").to_model.contains("src/lexer.rs"));
+}

@@ -14,13 +14,13 @@ use super::{Check, Found};
 use crate::audit::Audit;
 use crate::audit::document::Document;
 use crate::audit::reading::versions::{self, Claim};
-use crate::manifest::locks;
 use crate::manifest::range::Version;
+use crate::manifest::{self, locks};
 use crate::sys::finding::Severity;
 use crate::sys::relative::file_name;
 use crate::sys::text::span_of;
 use crate::sys::words::{has_word, listed};
-use crate::tree;
+use crate::tree::{self, search};
 
 pub const CHECK: Check = Check {
     name: "stale-version",
@@ -155,33 +155,36 @@ fn was_true(
     })
 }
 
-/// Whether an image or a CI job runs that version, whatever the manifests ask for.
+/// Whether an image, a CI job or a setup script runs that version, whatever the manifests ask for.
 fn is_deployed(audit: &Audit<'_>, key: &str, version: &Version) -> bool {
     let is_deployment = |file: &&str| {
         let name = file_name(file).to_lowercase();
-        name.contains("dockerfile")
-            || name.contains("compose.")
-            || name.ends_with("mise.toml")
+        let is_setup = ["dockerfile", "compose.", "mise.toml", "toolchain"]
+            .iter()
+            .any(|part| name.contains(part));
+        is_setup && !manifest::is_manifest(file) && search::is_code(file)
             || file.starts_with(".github/workflows/")
     };
     let (files, number) = (
         audit.tree.files().filter(is_deployment),
         version.to_string(),
     );
+    // `node:20-slim`, `java-version: '21'`, `RUST_VERSION=1.88`.
     let gives_it = |line: &str| {
         let rest = line.split_once(key).map_or("", |(_, rest)| rest);
-        let rest = rest
-            .trim_start_matches("lang")
-            .trim_start_matches("-version");
-        let given = rest
-            .trim_start_matches([':', ' ', '=', '"', '\''])
-            .strip_prefix(&number);
-        given.is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()))
+        let (label, given) = rest.split_at(
+            rest.find(|letter: char| letter.is_ascii_digit())
+                .unwrap_or(0),
+        );
+        let is_version =
+            (label.len() <= "lang:".len() || label.contains("version")) && !label.contains('@');
+        let end = given.strip_prefix(&number).filter(|_| is_version);
+        end.is_some_and(|end| !end.starts_with(|next: char| next.is_ascii_digit()))
     };
     let mut texts = files
         .take(MAX_FILES)
         .filter_map(|file| audit.tree.read(file));
-    texts.any(|text| text.lines().any(gives_it))
+    texts.any(|text| text.to_lowercase().lines().any(gives_it))
 }
 
 fn bases(pins: &[Pin]) -> impl Iterator<Item = &Version> {
