@@ -44,12 +44,9 @@ impl<'c> Diff<'c> {
         let known = Repository::open(checkout, &checkout.root).and_then(|own| own.head());
         let from = match known {
             Some(head) => head.to_string(),
-            None => match commit(checkout, "HEAD")? {
+            None => match checkout.commit_id("HEAD")? {
                 Some(head) => head,
-                None => checkout
-                    .run(["hash-object", "-t", "tree", "--stdin"])?
-                    .trim()
-                    .to_owned(),
+                None => checkout.line(["hash-object", "-t", "tree", "--stdin"])?,
             },
         };
         Self::between(checkout, from, to)
@@ -61,26 +58,20 @@ impl<'c> Diff<'c> {
         let range = typed.split_once("...").or_else(|| typed.split_once(".."));
         let (from, to) = range.unwrap_or((typed, ""));
         let find = |revision: &str| {
-            let found = commit(
-                checkout,
-                if revision.is_empty() {
-                    "HEAD"
-                } else {
-                    revision
-                },
+            let found = checkout.commit_id(
+                Some(revision)
+                    .filter(|own| !own.is_empty())
+                    .unwrap_or("HEAD"),
             )?;
             found.with_context(|| {
                 format!("there is no commit \"{revision}\" here; in CI, fetch the whole history")
             })
         };
         let (from, to) = (find(from)?, find(to)?);
-        let base = checkout.run(["merge-base", &from, &to]).ok().with_context(|| {
+        let base = checkout.line(["merge-base", &from, &to]).ok().with_context(|| {
             format!("\"{typed}\" shares no history with what is checked out; in CI, fetch the whole history")
         })?;
-        Ok((
-            Self::between(checkout, base.trim().to_owned(), Target::Commit(to))?,
-            from,
-        ))
+        Ok((Self::between(checkout, base, Target::Commit(to))?, from))
     }
 
     pub fn between(checkout: &'c Checkout, from: String, to: Target) -> Result<Self> {
@@ -91,7 +82,7 @@ impl<'c> Diff<'c> {
             Target::Commit(to) => vec![&from, to, "--"],
         };
         let (listing, untracked) = std::thread::scope(|scope| {
-            let others = || checkout.run(["ls-files", "-z", "--others", "--exclude-standard"]);
+            let others = || checkout.list(["ls-files", "-z", "--others", "--exclude-standard"]);
             let others = (to == Target::Disk).then(|| scope.spawn(others));
             let listing = checkout.run(options.split(' ').chain(sides));
             (listing, others.and_then(|thread| thread.join().ok()))
@@ -104,13 +95,9 @@ impl<'c> Diff<'c> {
         {
             new.blob.clear();
         }
-        for path in untracked
-            .transpose()?
-            .unwrap_or_default()
-            .split_terminator('\0')
-        {
+        for path in untracked.transpose()?.unwrap_or_default() {
             let side = |is_file| Side {
-                path: path.to_owned(),
+                path: path.clone(),
                 is_file,
                 ..Side::default()
             };
@@ -229,21 +216,6 @@ impl<'c> Diff<'c> {
                 }
                 _ => None,
             })
-    }
-}
-
-/// The commit that `revision` names. An error is git's refusal of the repository itself.
-fn commit(checkout: &Checkout, revision: &str) -> Result<Option<String>> {
-    let name = format!("{revision}^{{commit}}");
-    match checkout.run([
-        "rev-parse",
-        "--verify",
-        "--quiet",
-        "--end-of-options",
-        &name,
-    ]) {
-        Ok(id) => Ok(Some(id.trim().to_owned())),
-        Err(_) => checkout.run(["rev-parse", "--git-dir"]).map(|_| None),
     }
 }
 

@@ -12,7 +12,7 @@ use super::diff::{self, Diff, Target};
 use super::rulebook::Rulebooks;
 use super::violation::Violation;
 use super::weakening;
-use crate::store::project::{CHUCK_STORE_NAME, STORE_NAME};
+use crate::store::project::STORE_NAMES;
 use crate::store::{Enforce, Project, Store};
 use crate::sys::git::Checkout;
 use crate::sys::paths;
@@ -30,8 +30,7 @@ pub struct Snapshot {
 
 /// The folder that holds the store which `path` is in.
 fn holder(path: &str) -> Option<&Path> {
-    let is_store =
-        |folder: &&Path| folder.ends_with(STORE_NAME) || folder.ends_with(CHUCK_STORE_NAME);
+    let is_store = |folder: &&Path| STORE_NAMES.iter().any(|name| folder.ends_with(name));
     Path::new(path).ancestors().skip(1).find(is_store)?.parent()
 }
 

@@ -7,7 +7,7 @@ use super::changed;
 use super::engine::Guard;
 use super::rulebook::{Guards, Rulebooks};
 use super::rules::Checked;
-use super::rules::progress::{self, Debt, NOW, Progress, Step};
+use super::rules::progress::{self, FollowUp, NOW, Progress, Step};
 use super::violation::Violation;
 use crate::state::State;
 use crate::store::Store;
@@ -99,20 +99,20 @@ impl Guards<'_> {
     }
 }
 
-/// The rules that ending the turn with these debts would break.
-pub fn unfinished(home: &Store, state: &State, debts: &[Debt]) -> Vec<Violation> {
+/// The rules that ending the turn with these follow-ups would break.
+pub fn unfinished(home: &Store, state: &State, follow_ups: &[FollowUp]) -> Vec<Violation> {
     let books = Rulebooks::gather(
         home,
         Some(state),
-        debts.iter().map(|debt| debt.folder.clone()),
+        follow_ups.iter().map(|follow_up| follow_up.folder.clone()),
     );
     let guards = books.rule_guards();
     let of_guard = |guard: &Guard| {
         let judge = |rule: &Checked| {
-            let after = rule.judge_after(&guard.project, debts);
+            let after = rule.judge_after(&guard.project, follow_ups);
             after
                 .into_iter()
-                .chain(rule.judge_also_change(&guard.project, debts))
+                .chain(rule.judge_also_change(&guard.project, follow_ups))
         };
         guards.named(guard, guard.rules_here().flat_map(judge).collect())
     };

@@ -149,10 +149,14 @@ pub fn stop(hook: &mut Call<'_>) {
     let (mut due, mut mild) = (written, Vec::new());
     if memory.read::<Progress>().concerns(agent) {
         let is_held = hook.payload.stop_hook_active;
-        let debts = memory.update(|progress: &mut Progress| progress.collect(agent, is_held));
-        let (new, again) = debts.outcome;
-        // A debt that cannot be struck out would hold every turn.
-        let first = if debts.saved { &mut due } else { &mut mild };
+        let follow_ups = memory.update(|progress: &mut Progress| progress.collect(agent, is_held));
+        let (new, again) = follow_ups.outcome;
+        // A follow-up that cannot be removed from memory would hold every turn.
+        let first = if follow_ups.saved {
+            &mut due
+        } else {
+            &mut mild
+        };
         first.extend(guard::unfinished(hook.store, hook.state, &new));
         mild.extend(guard::unfinished(hook.store, hook.state, &again));
     }

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::pack::{Pack, PackDomain};
-use super::survey::{self, Survey};
+use super::survey::Survey;
 use super::writer::Writer;
 use crate::agent::instructions;
 use crate::agent::instructions::{AGENTS_FILES, CLAUDE_FILES};
 use crate::sys::paths;
+use crate::sys::relative::parent;
 
 /// With more members than this, one copy in the folder above them is easier to keep up.
 const MAX_COPIES: usize = 3;
@@ -50,7 +51,7 @@ pub fn targets(writer: &Writer<'_>, pack: &Pack, survey: &Survey) -> Result<Vec<
 fn folders<'a>(homes: &BTreeSet<&'a str>) -> BTreeSet<&'a str> {
     let above = |home: &'a str| {
         std::iter::successors(Some(home), |folder| {
-            (!folder.is_empty()).then(|| survey::split(folder).0)
+            (!folder.is_empty()).then(|| parent(folder))
         })
     };
     let mut folders = homes.clone();

@@ -8,7 +8,8 @@ use crate::manifest;
 use crate::manifest::facts::FactKind;
 use crate::store::ecosystem::Ecosystem;
 use crate::store::{Layer, Project};
-use crate::sys::{paths, text};
+use crate::sys::relative::parent;
+use crate::sys::text;
 use crate::tree;
 use crate::tree::Tree;
 
@@ -89,21 +90,15 @@ pub fn ecosystem_of(file: &str) -> Option<Ecosystem> {
     manifest::Package::of(file)?.ecosystem
 }
 
-/// A path's folder and name.
-pub fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
-}
-
 /// A folder such as `.github` holds helpers, not the product.
 fn is_hidden(file: &str) -> bool {
-    split(file)
-        .0
+    parent(file)
         .split('/')
         .any(|folder| folder.starts_with('.'))
 }
 
 fn packages_in(project: &Project, file: &str) -> Option<Vec<String>> {
-    let source = text::read(&paths::inside(&project.root, file).ok()?).ok()??;
+    let source = text::read_inside(&project.root, file)?;
     let facts = manifest::read(file, &source)?.ok()?;
     let mut optional = facts.optional;
     let names = facts.found.iter().filter_map(|fact| match &fact.kind {

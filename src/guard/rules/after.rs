@@ -2,7 +2,7 @@
 
 use super::Checked;
 use super::commands::quoted;
-use super::progress::Debt;
+use super::progress::FollowUp;
 use super::require::requirement;
 use crate::guard::violation::Violation;
 use crate::store::Project;
@@ -17,16 +17,23 @@ impl Checked<'_> {
             && self.rule.covers_path(path)
     }
 
-    pub(super) fn is_owed(&self, project: &Project, required: &str, debts: &[Debt]) -> bool {
-        let mut own = debts.iter().filter(|debt| debt.rule == self.id());
-        own.any(|debt| debt.requirement == requirement(&project.root, required))
+    pub(super) fn is_pending(
+        &self,
+        project: &Project,
+        required: &str,
+        follow_ups: &[FollowUp],
+    ) -> bool {
+        let mut own = follow_ups
+            .iter()
+            .filter(|follow_up| follow_up.rule == self.id());
+        own.any(|follow_up| follow_up.requirement == requirement(&project.root, required))
     }
 
-    /// The fault in ending the turn with these debts, if there is one.
-    pub fn judge_after(&self, project: &Project, debts: &[Debt]) -> Option<Violation> {
+    /// The fault in ending the turn with these follow-ups, if there is one.
+    pub fn judge_after(&self, project: &Project, follow_ups: &[FollowUp]) -> Option<Violation> {
         let required = self.rule.require.iter().map(|own| own.value.as_str());
-        let owed = required.filter(|own| self.is_owed(project, own, debts));
-        let commands = Some(quoted(owed, " and ")).filter(|list| !list.is_empty())?;
+        let pending = required.filter(|own| self.is_pending(project, own, follow_ups));
+        let commands = Some(quoted(pending, " and ")).filter(|list| !list.is_empty())?;
         let files = self.rule.globs(Key::After).join(", ");
         let fault =
             format!("A file matching {files} was edited, and {commands} has not succeeded since.");

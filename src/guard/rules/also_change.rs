@@ -1,7 +1,7 @@
 //! `Also-change`: a file that must change on the same branch as others.
 
 use super::Checked;
-use super::progress::Debt;
+use super::progress::FollowUp;
 use crate::guard::changed::{Changed, Worktree};
 use crate::guard::violation::Violation;
 use crate::store::Project;
@@ -63,9 +63,13 @@ impl Checked<'_> {
         })
     }
 
-    /// The fault in ending the turn with these debts, if there is one.
-    pub fn judge_also_change(&self, project: &Project, debts: &[Debt]) -> Option<Violation> {
-        self.is_owed(project, "", debts).then_some(())?;
+    /// The fault in ending the turn with these follow-ups, if there is one.
+    pub fn judge_also_change(
+        &self,
+        project: &Project,
+        follow_ups: &[FollowUp],
+    ) -> Option<Violation> {
+        self.is_pending(project, "", follow_ups).then_some(())?;
         let worktree = Worktree::of(project);
         self.judge_together(worktree.on_branch(), worktree.on_branch())
     }

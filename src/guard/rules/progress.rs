@@ -23,9 +23,9 @@ pub struct Progress {
     failed: BTreeSet<u64>,
     /// Those of which an `If-changed` file has been edited since their last success.
     due: BTreeSet<u64>,
-    owed: BTreeSet<Debt>,
-    /// The debts for which an agent has been held since it last tried to stop of its own accord.
-    raised: BTreeSet<Debt>,
+    pending: BTreeSet<FollowUp>,
+    /// The follow-ups for which an agent has been held since it last tried to stop of its own accord.
+    raised: BTreeSet<FollowUp>,
 }
 
 impl Record for Progress {
@@ -40,7 +40,7 @@ struct Pass {
 
 /// What an agent must do before it ends its turn.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Debt {
+pub struct FollowUp {
     agent: u64,
     pub(super) rule: u64,
     pub(super) requirement: u64,
@@ -70,7 +70,7 @@ pub enum Step {
         requirement: u64,
         time: i64,
     },
-    Owed {
+    FollowUp {
         rule: u64,
         requirement: u64,
         folder: PathBuf,
@@ -149,7 +149,8 @@ impl Progress {
                 self.passed.insert(requirement, Pass { worktree, time });
                 self.failed.remove(&requirement);
                 self.due.remove(&requirement);
-                self.owed.retain(|debt| debt.requirement != requirement);
+                self.pending
+                    .retain(|follow_up| follow_up.requirement != requirement);
             }
             Some(false) => {
                 self.passed.remove(&requirement);
@@ -173,18 +174,18 @@ impl Progress {
                     .retain(|(_, run)| run.requirement != requirement || time != NOW);
                 self.due.insert(requirement);
             }
-            Step::Owed {
+            Step::FollowUp {
                 rule,
                 requirement,
                 ref folder,
                 time,
             } if !self.passed_since(requirement, time) => {
-                let is_same = |own: &Debt| {
+                let is_same = |own: &FollowUp| {
                     (own.agent, own.rule, own.requirement) == (agent, rule, requirement)
                 };
-                if !self.owed.iter().any(is_same) {
+                if !self.pending.iter().any(is_same) {
                     let folder = folder.clone();
-                    self.owed.insert(Debt {
+                    self.pending.insert(FollowUp {
                         agent,
                         rule,
                         requirement,
@@ -203,21 +204,25 @@ impl Progress {
 
     /// Whether `collect` has anything to do.
     pub fn concerns(&self, agent: u64) -> bool {
-        let mut debts = self.owed.iter().chain(&self.raised);
-        debts.any(|debt| debt.agent == agent)
+        let mut follow_ups = self.pending.iter().chain(&self.raised);
+        follow_ups.any(|follow_up| follow_up.agent == agent)
     }
 
-    /// Takes the agent's debts away, since each is raised once. The second list has those for which
+    /// Removes the agent's follow-ups, since each is raised once. The second list has those for which
     /// it is being held already: an agent that edits whenever it is held must still get to the end.
-    pub fn collect(&mut self, agent: u64, is_held: bool) -> (Vec<Debt>, Vec<Debt>) {
-        self.raised.retain(|debt| is_held || debt.agent != agent);
-        let (own, others) = std::mem::take(&mut self.owed)
+    pub fn collect(&mut self, agent: u64, is_held: bool) -> (Vec<FollowUp>, Vec<FollowUp>) {
+        self.raised
+            .retain(|follow_up| is_held || follow_up.agent != agent);
+        let (own, others) = std::mem::take(&mut self.pending)
             .into_iter()
-            .partition(|debt| debt.agent == agent);
-        self.owed = others;
-        let is_new = |debt: &Debt| {
+            .partition(|follow_up| follow_up.agent == agent);
+        self.pending = others;
+        let is_new = |follow_up: &FollowUp| {
             let folder = PathBuf::new();
-            self.raised.insert(Debt { folder, ..*debt })
+            self.raised.insert(FollowUp {
+                folder,
+                ..*follow_up
+            })
         };
         own.into_iter().partition(is_new)
     }

@@ -66,7 +66,7 @@ impl Checked<'_> {
     pub fn steps_of_edit(&self, project: &Project, path: &str, time: i64) -> Vec<Step> {
         let mut steps = Vec::new();
         let location = project.root.join(path);
-        let owe = |requirement| Step::Owed {
+        let follow_up = |requirement| Step::FollowUp {
             rule: self.id(),
             requirement,
             folder: location.parent().unwrap_or(&location).to_owned(),
@@ -75,11 +75,11 @@ impl Checked<'_> {
         for required in self.rule.require.iter().filter(|_| self.depends_on(path)) {
             let requirement = requirement(&project.root, &required.value);
             steps.push(Step::Edited { requirement, time });
-            steps.extend(self.follows_edit(path).then(|| owe(requirement)));
+            steps.extend(self.follows_edit(path).then(|| follow_up(requirement)));
         }
         steps.extend(
             self.calls_for_another(path)
-                .then(|| owe(requirement(&project.root, ""))),
+                .then(|| follow_up(requirement(&project.root, ""))),
         );
         steps
     }

@@ -8,7 +8,7 @@ use anyhow::Context;
 use crate::guard::authoring::request::Request;
 use crate::guard::change::{Change, Content};
 use crate::shell::{Command, Phrase, Word};
-use crate::store::project::{CHUCK_STORE_NAME, STORE_NAME};
+use crate::store::project::STORE_NAMES;
 use crate::store::rule::{Audience, Check, Key};
 use crate::store::{Enforce, RULES, Rule, Store, rules_file};
 use crate::sys::glob::is_as_wide;
@@ -27,7 +27,7 @@ pub fn by_rules<'s>(store: &'s Store, after: &[Rule]) -> Vec<&'s Rule> {
 /// By new text for a rules file, which need not exist yet.
 pub fn by_change<'s>(store: &'s Store, change: &Change) -> Vec<&'s Rule> {
     let is_rules_file = |name: &&str| change.location.ends_with(Path::new(name).join(RULES));
-    match [STORE_NAME, CHUCK_STORE_NAME].iter().any(is_rules_file) && !change.removes() {
+    match STORE_NAMES.iter().any(is_rules_file) && !change.removes() {
         true => by_text(store, &change.location, change.new.as_text().unwrap_or("")),
         false => Vec::new(),
     }

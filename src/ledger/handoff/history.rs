@@ -56,21 +56,10 @@ impl History {
                 )
                 .unwrap_or_default()
         };
-        let status = || {
-            checkout.run([
-                "--no-optional-locks",
-                "-c",
-                "core.fsmonitor=false",
-                "status",
-                "--porcelain",
-                "-z",
-                "--no-renames",
-            ])
-        };
         // Counting lines reads every changed file, so only the last commit gets it.
-        let ((recent, latest), status) = rayon::join(
+        let ((recent, latest), changes) = rayon::join(
             || (log(MAX_COMMITS, "--name-only"), log(1, "--numstat")),
-            status,
+            || checkout.status(&[]).ok(),
         );
         let commits = || {
             recent
@@ -78,10 +67,6 @@ impl History {
                 .skip(1)
                 .map(|record| record.split('\0'))
         };
-        let changes: Option<Vec<&str>> = status
-            .as_ref()
-            .ok()
-            .map(|status| status.split_terminator('\0').collect());
         let committed = commits()
             .flat_map(|parts| parts.skip(1))
             .map(str::trim_start);
@@ -99,7 +84,7 @@ impl History {
             lines_removed: last.iter().map(|stat| stat.removed).sum(),
             last_commit: Shown::first(MAX_STAT_FILES, last),
             uncommitted: changes
-                .map(|lines| Shown::first(MAX_UNCOMMITTED, lines.into_iter().map(short))),
+                .map(|lines| Shown::first(MAX_UNCOMMITTED, lines.iter().map(|line| short(line)))),
         }
     }
 }

@@ -11,13 +11,13 @@ pub const RARE: f32 = 1.0;
 
 static STOP_WORDS: Lazy<FxHashSet<&str>> = Lazy::new(|| {
     // A list knows its length, which spares the set from growing.
-    FxHashSet::from_iter(Vec::from_iter(listed(include_str!("stop.txt"))))
+    FxHashSet::from_iter(Vec::from_iter(words_in(include_str!("stop.txt"))))
 });
 
 /// Stemming these takes most of a millisecond, so a hook relies on what the index copied.
 static RARITIES: Lazy<FxHashMap<String, f32>> = Lazy::new(|| {
-    let common = listed(include_str!("common.txt")).map(|word| (word, COMMON));
-    let everyday = listed(include_str!("everyday.txt")).map(|word| (word, EVERYDAY));
+    let common = words_in(include_str!("common.txt")).map(|word| (word, COMMON));
+    let everyday = words_in(include_str!("everyday.txt")).map(|word| (word, EVERYDAY));
     common
         .chain(everyday)
         .map(|(word, rarity)| (Word::new(word).stem, rarity))
@@ -83,7 +83,7 @@ fn lines(list: &str) -> impl Iterator<Item = &str> {
     list.lines().filter(|line| !line.starts_with('#'))
 }
 
-fn listed(list: &str) -> impl Iterator<Item = &str> {
+fn words_in(list: &str) -> impl Iterator<Item = &str> {
     lines(list).flat_map(str::split_ascii_whitespace)
 }
 

@@ -13,13 +13,14 @@ use include_dir::{Dir, include_dir};
 use serde_json::Value;
 
 pub use self::install::{Mode, Placing, Side};
-use super::survey::{self, Survey};
+use super::survey::Survey;
 use crate::store::decision::draft;
 use crate::store::{
     COMMANDS, DECISIONS, DOMAINS, Decision, Domain, Project, RULES, Rule, rules_file,
 };
 use crate::sys::fields::Fields;
 use crate::sys::json::{self, Object};
+use crate::sys::relative::parent;
 use crate::sys::{paths, text};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/packs");
@@ -231,10 +232,7 @@ impl Pack {
             .iter()
             .flat_map(|package| survey.users_of(package));
         let by_file = self.files.iter().flat_map(|file| survey.folders_with(file));
-        manifests
-            .map(|manifest| survey::split(manifest).0)
-            .chain(by_file)
-            .collect()
+        manifests.map(parent).chain(by_file).collect()
     }
 
     /// Whether `manifest` records that the pack was added.

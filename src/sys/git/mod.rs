@@ -85,12 +85,7 @@ impl Checkout {
         if name != ".invalid" {
             return Some(name);
         }
-        Some(
-            self.run(["symbolic-ref", "--short", "HEAD"])
-                .ok()?
-                .trim()
-                .to_owned(),
-        )
+        self.line(["symbolic-ref", "--short", "HEAD"]).ok()
     }
 
     /// Whether the next commit ends a merge.
@@ -113,18 +108,52 @@ impl Checkout {
 
     /// The files that were added in spite of a .gitignore, from the top of the work tree.
     pub fn tracked_but_ignored(&self) -> Vec<String> {
-        let listed = self.run([
+        let listed = self.list([
             "ls-files",
             "-z",
             "--cached",
             "--ignored",
             "--exclude-standard",
         ]);
-        listed
-            .unwrap_or_default()
+        listed.unwrap_or_default()
+    }
+
+    /// The commit that `revision` names. An error is git's refusal of the repository itself.
+    pub fn commit_id(&self, revision: &str) -> Result<Option<String>> {
+        let name = format!("{revision}^{{commit}}");
+        let id = self.line([
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &name,
+        ]);
+        id.map(Some)
+            .or_else(|_| self.run(["rev-parse", "--git-dir"]).map(|_| None))
+    }
+
+    /// The lines of `git status --short`, taking no lock and starting no file monitor.
+    pub fn status(&self, arguments: &[&str]) -> Result<Vec<String>> {
+        let command =
+            "--no-optional-locks -c core.fsmonitor=false status --porcelain -z --no-renames";
+        self.list(command.split(' ').chain(arguments.iter().copied()))
+    }
+
+    /// As `run`, for a command that prints one value.
+    pub fn line(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<String> {
+        Ok(self.run(arguments)?.trim().to_owned())
+    }
+
+    /// As `run`, for a command that is given `-z`.
+    pub fn list(
+        &self,
+        arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+    ) -> Result<Vec<String>> {
+        Ok(self
+            .run(arguments)?
             .split_terminator('\0')
             .map(str::to_owned)
-            .collect()
+            .collect())
     }
 
     /// The `git` program, ready to run at the top of this work tree.
