@@ -9,11 +9,6 @@ use crate::sys::words::listed;
 /// Other people's code and Precept's own files, where nobody decides anything.
 const NOT_OURS: &str =
     "node_modules vendor third_party site-packages .venv pods .git .precept .chuck .yarn";
-const INTERPRETERS: [(&str, Language); 3] = [
-    ("python", Language::Python),
-    ("node", Language::JavaScript),
-    ("ruby", Language::Ruby),
-];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wrapping {
@@ -43,9 +38,6 @@ impl Format {
             .next()
             .filter(|line| extension.is_empty() && line.starts_with("#!"))
             .unwrap_or("");
-        let interpreted = INTERPRETERS
-            .into_iter()
-            .find(|(program, _)| shebang.contains(program));
         let (language, wrapping) = match extension {
             "vue" | "svelte" | "astro" | "html" | "htm" => {
                 (Some(Language::TypeScript), Wrapping::Page)
@@ -53,7 +45,7 @@ impl Format {
             "erb" => (Some(Language::Ruby), Wrapping::Template),
             "ipynb" => (Some(Language::Python), Wrapping::Notebook),
             _ => (
-                Language::of(name).or(interpreted.map(|(_, language)| language)),
+                Language::of(name).or_else(|| Language::of_shebang(shebang)),
                 Wrapping::Plain,
             ),
         };

@@ -1,6 +1,6 @@
 //! JSX elements. Tag names and braces hold code; the text between tags is prose.
 
-use super::lexer::{Kind, Lexer, is_name_byte, name_length};
+use super::lexer::{Kind, Lexer, Skipped, is_name_byte, name_length};
 
 impl Lexer<'_> {
     /// Whether the `<` here opens an element, rather than type parameters such as `<T,>` or `<T>(`.
@@ -56,12 +56,12 @@ impl Lexer<'_> {
                 }
                 [b'>', ..] => (type_arguments, self.at) = (type_arguments - 1, self.at + 1),
                 [b'<', ..] => (type_arguments, self.at) = (type_arguments + 1, self.at + 1),
-                [b'/', b'/', ..] => self.skip_past("\n"),
-                [b'/', b'*', ..] => self.skip_past("*/"),
+                [b'/', b'/', ..] => self.skip_comment_past("\n"),
+                [b'/', b'*', ..] => self.skip_comment_past("*/"),
                 [b'{', ..] => self.braces(),
                 [quote @ (b'"' | b'\''), ..] => {
                     self.at += 1;
-                    self.skip_past(if *quote == b'"' { "\"" } else { "'" });
+                    self.skip_text_to(if *quote == b'"' { "\"" } else { "'" });
                 }
                 [byte, ..] if is_name_byte(*byte) => {
                     self.push(Kind::Name, name_length(self.rest()))
@@ -79,7 +79,12 @@ impl Lexer<'_> {
                 [b'<', b'/', ..] => return self.skip_past(">"),
                 [b'<', ..] => self.element(),
                 [b'{', ..] => self.braces(),
-                _ => self.at += 1,
+                [byte, ..] if byte.is_ascii_whitespace() => self.at += 1,
+                rest => {
+                    let start = self.at;
+                    self.at += memchr::memchr3(b'<', b'{', b'\n', rest).unwrap_or(rest.len());
+                    self.note(Skipped::Text, start);
+                }
             }
         }
     }

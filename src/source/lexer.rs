@@ -3,8 +3,11 @@
 //! It is one pass with no grammar, so it costs little and reads a half-written file as well as a
 //! finished one. Code inside a string's holes is lexed; the text between JSX tags is not.
 
+use std::ops::Range;
+
 use super::Language;
-use super::quotes::{self, Quote};
+use super::quotes::{self, Opening};
+use super::syntax::{Quirks, Syntax};
 use crate::sys::words::listed;
 
 /// Holes and JSX elements are followed this deep. The rest of a deeper file is not read.
@@ -54,26 +57,24 @@ impl Token<'_> {
 const BEFORE_A_VALUE: &str = "return typeof case in of yield await throw default else do when if \
     unless and or not while then";
 
+/// Text that is not code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Skipped {
+    Comment,
+    /// The inside of a string, a regex or a heredoc, or the prose between tags.
+    Text,
+}
+
 pub fn tokens(language: Language, text: &str) -> Vec<Token<'_>> {
-    let mut lexer = Lexer {
-        language,
-        text,
-        at: 0,
-        counted: (0, 1),
-        last_end: usize::MAX,
-        depth: 0,
-        heredocs: Vec::new(),
-        tokens: Vec::with_capacity(text.len() / 6),
-    };
-    if language == Language::Php && text.contains("<?") {
-        lexer.skip_past("<?");
-    }
-    lexer.code(None);
-    lexer.tokens
+    Lexer::run(&language.descriptor().syntax, text).tokens
+}
+
+pub(super) fn skipped(syntax: &'static Syntax, text: &str) -> Vec<(Skipped, Range<usize>)> {
+    Lexer::run(syntax, text).skipped
 }
 
 pub(super) struct Lexer<'a> {
-    language: Language,
+    syntax: &'static Syntax,
     text: &'a str,
     pub at: usize,
     /// A place, and its line.
@@ -83,9 +84,50 @@ pub(super) struct Lexer<'a> {
     /// The names that will end the heredocs opened on this line.
     heredocs: Vec<&'a str>,
     tokens: Vec<Token<'a>>,
+    skipped: Vec<(Skipped, Range<usize>)>,
 }
 
 impl<'a> Lexer<'a> {
+    fn run(syntax: &'static Syntax, text: &'a str) -> Self {
+        let mut lexer = Self {
+            syntax,
+            text,
+            at: 0,
+            counted: (0, 1),
+            last_end: usize::MAX,
+            depth: 0,
+            heredocs: Vec::new(),
+            tokens: Vec::with_capacity(text.len() / 6),
+            skipped: Vec::new(),
+        };
+        if syntax.quirks == Quirks::Php && text.contains("<?") {
+            lexer.skip_text_to("<?");
+        }
+        lexer.code(None);
+        lexer
+    }
+
+    /// Notes that the text from `start` to here is not code.
+    pub fn note(&mut self, what: Skipped, start: usize) {
+        self.skipped
+            .push((what, start..self.at.min(self.text.len())));
+    }
+
+    /// Skips text, and the `ending` that is not part of it.
+    pub fn skip_text_to(&mut self, ending: &str) {
+        let start = self.at;
+        self.at +=
+            memchr::memmem::find(self.rest(), ending.as_bytes()).unwrap_or(self.rest().len());
+        self.note(Skipped::Text, start);
+        self.at = self.text.len().min(self.at + ending.len());
+    }
+
+    pub fn skip_comment_past(&mut self, ending: &str) {
+        let start = self.at;
+        self.skip_past(ending);
+        self.note(Skipped::Comment, start);
+    }
+
     pub fn rest(&self) -> &'a [u8] {
         self.text.as_bytes().get(self.at..).unwrap_or_default()
     }
@@ -137,6 +179,9 @@ impl<'a> Lexer<'a> {
             match byte {
                 b'\n' => self.new_line(),
                 b' ' | b'\t' | b'\r' => self.at += 1,
+                _ if !byte.is_ascii_alphanumeric() && self.comment(closer.is_some()) => {}
+                // Lua's `[[`.
+                b'[' if quotes::opening(self.syntax, self.rest()).is_some() => self.token(byte),
                 b')' | b']' | b'}' if open == 0 && closer == Some(byte) => {
                     self.push(Kind::Mark, 1);
                     break;
@@ -149,7 +194,6 @@ impl<'a> Lexer<'a> {
                     };
                     self.push(Kind::Mark, 1);
                 }
-                b'/' | b'#' if self.comment(closer.is_some()) => {}
                 _ => self.token(byte),
             }
         }
@@ -171,53 +215,65 @@ impl<'a> Lexer<'a> {
                     self.at += name.len();
                     break;
                 }
-                self.skip_past("\n");
+                self.skip_text_to("\n");
             }
         }
     }
 
-    /// Skips the comment here, if there is one. In a Python hole, `#` is part of a format.
+    /// Skips the comment here, if there is one. In a hole, `#` is part of a format.
     fn comment(&mut self, in_hole: bool) -> bool {
-        use Language::{CSharp, Dart, Kotlin, Php, Python, Ruby, Rust, Swift};
-        match (self.rest(), self.language) {
-            ([b'#', ..], Python) if in_hole => return false,
-            ([b'#', b'[', ..], Php) | ([b'/', ..], Python | Ruby) => return false,
-            ([b'#', ..], Python | Ruby | Php | CSharp) | ([b'/', b'/', ..], _) => self.skip_line(),
-            ([b'#', b'!', b'/', ..], _) => self.skip_line(),
-            ([b'/', b'*', ..], Rust | Kotlin | Swift | Dart) => self.nested_comment(),
-            ([b'/', b'*', ..], _) => {
-                self.at += 2;
-                self.skip_past("*/");
+        let (syntax, start, rest) = (self.syntax, self.at, self.rest());
+        let opens = |mark: &str| mark.as_bytes()[0] == rest[0] && rest.starts_with(mark.as_bytes());
+        if let Some(&(opening, closing)) =
+            syntax.block_comments.iter().find(|(mark, _)| opens(mark))
+        {
+            self.block_comment(opening, closing);
+        } else if syntax.line_comments.iter().any(|mark| opens(mark)) || start == 0 && opens("#!/")
+        {
+            let before = self.text.as_bytes()[..start].last();
+            let is_in_word =
+                syntax.has_bare_words && before.is_some_and(|byte| !b" \t\n;".contains(byte));
+            let is_attribute = syntax.quirks == Quirks::Php && opens("#[");
+            if is_in_word || is_attribute || in_hole && opens("#") && !syntax.has_bare_words {
+                return false;
             }
-            _ => return false,
+            self.skip_line();
+        } else {
+            return false;
         }
+        self.note(Skipped::Comment, start);
         true
     }
 
-    fn nested_comment(&mut self) {
-        let mut depth = 0usize;
-        loop {
-            match self.rest() {
-                [b'/', b'*', ..] => (depth, self.at) = (depth + 1, self.at + 2),
-                [b'*', b'/', ..] => (depth, self.at) = (depth - 1, self.at + 2),
-                [_, ..] => self.at += 1,
-                [] => return,
-            }
-            if depth == 0 {
-                return;
-            }
+    fn block_comment(&mut self, opening: &str, closing: &str) {
+        self.at += opening.len();
+        if !self.syntax.comments_nest {
+            return self.skip_past(closing);
+        }
+        let mut depth = 1usize;
+        while depth > 0 && !self.rest().is_empty() {
+            (depth, self.at) = match self.rest() {
+                rest if rest.starts_with(closing.as_bytes()) => {
+                    (depth - 1, self.at + closing.len())
+                }
+                rest if rest.starts_with(opening.as_bytes()) => {
+                    (depth + 1, self.at + opening.len())
+                }
+                _ => (depth, self.at + 1),
+            };
         }
     }
 
     fn token(&mut self, byte: u8) {
-        let (rest, language) = (self.rest(), self.language);
-        if let Some(quote) = quotes::opening(language, rest) {
+        let (rest, syntax) = (self.rest(), self.syntax);
+        if let Some(quote) = quotes::opening(syntax, rest) {
             return self.string(&quote);
         }
         if is_name_byte(byte) {
             return self.name();
         }
-        let (is_ruby, is_php) = (language == Language::Ruby, language == Language::Php);
+        let (is_ruby, is_php) = (syntax.quirks == Quirks::Ruby, syntax.quirks == Quirks::Php);
+        let has_regexes = matches!(syntax.quirks, Quirks::Ruby | Quirks::Regexes | Quirks::Jsx);
         let starts_line = self.at == 0 || self.text.as_bytes()[self.at - 1] == b'\n';
         match rest {
             [b'.', b'.', ..] => self.push(
@@ -228,9 +284,10 @@ impl<'a> Lexer<'a> {
             [b':', b':', ..] | [b'?' | b'&', b'.', b'A'..=b'z', ..] => self.push(Kind::Dot, 2),
             [b'-', b'>', ..] if is_php => self.push(Kind::Dot, 2),
             [b'\\', ..] if is_php => self.push(Kind::Dot, 1),
-            [b'?', b'>', ..] if is_php => self.skip_past("<?"),
+            [b'\\', b'"' | b'\'', ..] => self.push(Kind::Literal, 2),
+            [b'?', b'>', ..] if is_php => self.skip_text_to("<?"),
             [b'=', b'b', b'e', b'g', b'i', b'n', ..] if is_ruby && starts_line => {
-                self.skip_past("\n=end")
+                self.skip_comment_past("\n=end")
             }
             [b'!' | b'=', b'=', ..] | [b'=' | b'-', b'>', ..] => self.push(Kind::Mark, 2),
             [b':', b'a'..=b'z', ..]
@@ -239,7 +296,7 @@ impl<'a> Lexer<'a> {
                 self.push(Kind::Literal, 1 + name_length(&rest[1..]));
             }
             [b'?', b'"' | b'\'', b' ' | b'\n' | b')', ..] if is_ruby => self.push(Kind::Literal, 2),
-            [b'/', ..] if (is_ruby || language.is_script()) && self.expects_value() => self.regex(),
+            [b'/', ..] if has_regexes && self.expects_value() => self.regex(),
             [b'%', ..] if is_ruby && self.expects_value() => match quotes::percent_literal(rest) {
                 Some(quote) => self.string(&quote),
                 None => self.push(Kind::Mark, 1),
@@ -247,7 +304,7 @@ impl<'a> Lexer<'a> {
             [b'<', b'<', ..] => match self
                 .text
                 .get(self.at..)
-                .and_then(|rest| quotes::heredoc(language, rest))
+                .and_then(|rest| quotes::heredoc(syntax, rest))
             {
                 Some((length, name)) => {
                     self.heredocs.push(name);
@@ -256,9 +313,7 @@ impl<'a> Lexer<'a> {
                 None => self.push(Kind::Mark, 2),
             },
             [b'<', ..]
-                if language == Language::JavaScript
-                    && self.expects_value()
-                    && self.opens_element() =>
+                if syntax.quirks == Quirks::Jsx && self.expects_value() && self.opens_element() =>
             {
                 self.element();
             }
@@ -269,10 +324,10 @@ impl<'a> Lexer<'a> {
     fn name(&mut self) {
         let rest = self.rest();
         let mut length = name_length(rest);
-        if self.language == Language::Ruby {
+        if self.syntax.quirks == Quirks::Ruby {
             match rest {
                 [b'$', b'\'' | b'"' | b'`' | b'/', ..] => length = 2,
-                _ if rest.starts_with(b"__END__") => return self.at = self.text.len(),
+                _ if rest.starts_with(b"__END__") => return self.skip_text_to("\0"),
                 _ => {}
             }
         }
@@ -291,7 +346,7 @@ impl<'a> Lexer<'a> {
         let Some(last) = self.tokens.last() else {
             return true;
         };
-        let is_argument = self.language == Language::Ruby
+        let is_argument = self.syntax.quirks == Quirks::Ruby
             && (last.is_name()
                 || self.text.as_bytes()[self.last_end.min(self.at)..self.at].contains(&b'\n'))
             && self.last_end != self.at
@@ -310,50 +365,50 @@ impl<'a> Lexer<'a> {
                 _ => {}
             }
         }
+        let start = self.at;
         self.push(Kind::Literal, length);
+        let is_closed = length > 1 && rest.get(length - 1) == Some(&b'/');
+        self.skipped
+            .push((Skipped::Text, start + 1..self.at - usize::from(is_closed)));
     }
 
-    pub fn string(&mut self, quote: &Quote) {
-        let glued = self.last_end == self.at;
-        self.at += quote.opening;
+    fn string(&mut self, opening: &Opening) {
+        let Opening { quote, closing, .. } = opening;
+        let (glued, hole) = (self.last_end == self.at, quote.hole.as_bytes());
+        self.at += opening.length;
         let (start, index) = (self.at, self.tokens.len());
         self.push(Kind::Text, 0);
-        let mut nested = 0usize;
+        let (mut nested, mut text_start) = (0usize, start);
         let closing = loop {
             match self.rest() {
                 [] => break 0,
                 [b'\n', ..] if !quote.multiline => break 0,
-                [b'{', b'{', ..] if quote.hole == b"{" => self.at += 2,
-                rest if !quote.hole.is_empty() && rest.starts_with(quote.hole) => {
-                    self.at += quote.hole.len() - 1;
-                    let closer = if quote.hole.ends_with(b"(") {
-                        b')'
-                    } else {
-                        b'}'
-                    };
+                [b'{', b'{', ..] if hole == b"{" => self.at += 2,
+                rest if hole.first() == rest.first() && rest.starts_with(hole) => {
+                    self.note(Skipped::Text, text_start);
+                    self.at += hole.len() - 1;
                     self.push(Kind::Mark, 1);
-                    self.code(Some(closer));
+                    self.code(Some(if hole.ends_with(b"(") { b')' } else { b'}' }));
+                    text_start = self.at;
                 }
                 [b'\\', _, ..] if quote.escapes => self.at += 2,
-                [b'"', b'"', ..]
-                    if self.language == Language::CSharp
-                        && !quote.escapes
-                        && quote.closing.len() == 1 =>
-                {
+                // Where nothing escapes, a quote is written twice.
+                [one, two, ..] if !quote.escapes && one == two && closing[..] == [*one] => {
                     self.at += 2
                 }
-                rest if rest[0] == quote.closing[0] && rest.starts_with(&quote.closing) => {
+                rest if rest[0] == closing[0] && rest.starts_with(closing) => {
                     match nested.checked_sub(1) {
                         Some(fewer) => (nested, self.at) = (fewer, self.at + 1),
-                        None => break quote.closing.len(),
+                        None => break closing.len(),
                     }
                 }
                 [byte, ..] => {
-                    nested += usize::from(quote.nests == Some(*byte));
+                    nested += usize::from(opening.nests == Some(*byte));
                     self.at += 1;
                 }
             }
         };
+        self.note(Skipped::Text, text_start);
         self.tokens[index].text = self.text.get(start..self.at).unwrap_or("");
         self.tokens[index].glued = glued;
         self.at += closing;

@@ -7,6 +7,7 @@ mod language;
 pub mod lexer;
 pub mod mask;
 mod quotes;
+mod syntax;
 
 use std::ops::RangeInclusive;
 
@@ -15,7 +16,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::imports::Import;
 pub use self::language::Language;
 use self::lexer::{Kind, Token};
-use crate::sys::words::is_capitalised;
+use crate::sys::words::{is_capitalised, listed};
+
+/// Keywords that are followed by the name that they define.
+const DEFINERS: &str = "class struct enum interface trait module object record protocol typealias \
+    type void def function fn func fun let const var val";
 
 pub struct Code<'a> {
     pub language: Language,
@@ -96,7 +101,7 @@ impl<'a> Code<'a> {
         if matches!(before, "package" | "namespace") {
             return last;
         }
-        if is_alone && defines_next(before) {
+        if is_alone && listed(DEFINERS, before) {
             self.defined.insert(name);
             return last;
         }
@@ -186,15 +191,4 @@ impl<'a> Code<'a> {
         }
         ranges
     }
-}
-
-fn defines_next(keyword: &str) -> bool {
-    matches!(
-        keyword,
-        "class" | "struct" | "enum" | "interface" | "trait" | "module" | "object"
-    ) || matches!(
-        keyword,
-        "record" | "protocol" | "typealias" | "type" | "void"
-    ) || matches!(keyword, "def" | "function" | "fn" | "func" | "fun")
-        || matches!(keyword, "let" | "const" | "var" | "val")
 }

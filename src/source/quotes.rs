@@ -1,96 +1,123 @@
-//! How each language opens and closes a string.
+//! The kinds of strings, and where one starts.
 
-use super::Language;
+use super::syntax::{Quirks, Syntax};
 
+#[derive(Clone, Copy)]
 pub struct Quote {
-    /// The bytes before the content.
-    pub opening: usize,
-    pub closing: Vec<u8>,
+    opening: &'static str,
+    closing: &'static str,
+    /// One of these must be among the letters and signs before it, if there are any here.
+    prefixes: &'static str,
     pub escapes: bool,
     pub multiline: bool,
     /// What starts code inside the string; empty if nothing does.
-    pub hole: &'static [u8],
-    /// A bracket that nests, as in Ruby's `%w(a (b))`.
-    pub nests: Option<u8>,
+    pub hole: &'static str,
+    is_character: bool,
 }
 
+pub const DOUBLE: Quote = Quote::of("\"");
+pub const SINGLE: Quote = Quote::of("'");
+pub const TRIPLE: Quote = Quote::of("\"\"\"").lines();
+pub const TRIPLE_SINGLE: Quote = Quote::of("'''").lines();
+
 impl Quote {
-    fn new(opening: usize, closing: &[u8]) -> Self {
+    /// One character in single quotes. Any other `'` opens nothing.
+    pub const CHARACTER: Self = Self {
+        is_character: true,
+        ..SINGLE
+    };
+
+    /// A string between two `mark`s, on one line, with backslash escapes.
+    pub const fn of(mark: &'static str) -> Self {
         Self {
-            opening,
-            closing: closing.to_vec(),
+            opening: mark,
+            closing: mark,
+            prefixes: "",
             escapes: true,
             multiline: false,
-            hole: b"",
-            nests: None,
+            hole: "",
+            is_character: false,
         }
     }
+
+    pub const fn to(self, closing: &'static str) -> Self {
+        Self { closing, ..self }
+    }
+
+    pub const fn after(self, prefixes: &'static str) -> Self {
+        Self { prefixes, ..self }
+    }
+
+    pub const fn lines(self) -> Self {
+        Self {
+            multiline: true,
+            ..self
+        }
+    }
+
+    pub const fn raw(self) -> Self {
+        Self {
+            escapes: false,
+            ..self
+        }
+    }
+
+    pub const fn holes(self, hole: &'static str) -> Self {
+        Self { hole, ..self }
+    }
+}
+
+/// A string that starts in a text.
+pub struct Opening {
+    pub quote: Quote,
+    /// The bytes before the content.
+    pub length: usize,
+    pub closing: Vec<u8>,
+    /// A bracket that nests, as in Ruby's `%w(a (b))`.
+    pub nests: Option<u8>,
 }
 
 /// No language puts more letters and signs than this before a quote.
 const MAX_PREFIX: usize = 8;
 
 /// The string that starts at the head of `rest`, if one does.
-pub fn opening(language: Language, rest: &[u8]) -> Option<Quote> {
-    let signs: &[u8] = match language {
-        Language::Python => b"rbfutRBFUT",
-        Language::Rust => b"brc#",
-        Language::Dart => b"r",
-        Language::CSharp => b"$@",
-        Language::Swift => b"#",
-        _ => b"",
-    };
-    let length = rest
-        .iter()
-        .take(MAX_PREFIX)
-        .take_while(|byte| signs.contains(byte))
-        .count();
-    let (prefix, body) = rest.split_at(length);
-    let mark = *body
-        .first()
-        .filter(|mark| matches!(mark, b'"' | b'\'' | b'`'))?;
-    let has = |sign: u8| prefix.iter().any(|byte| byte.eq_ignore_ascii_case(&sign));
-    let hashes = prefix.iter().filter(|&&byte| byte == b'#').count();
-    let allows_triple = !language.is_script()
-        && !matches!(
-            language,
-            Language::Rust | Language::Go | Language::Ruby | Language::Php
-        );
-    let is_triple = allows_triple && mark != b'`' && body.starts_with(&[mark; 3]);
-    let width = if is_triple { 3 } else { 1 };
-    let mut quote = Quote {
-        multiline: is_triple,
-        ..Quote::new(length + width, &body[..width])
-    };
-    quote.closing.extend(std::iter::repeat_n(b'#', hashes));
-    match (language, mark) {
-        (Language::JavaScript | Language::TypeScript, b'`') => {
-            (quote.multiline, quote.hole) = (true, b"${")
-        }
-        (Language::Go, b'`') => (quote.multiline, quote.escapes) = (true, false),
-        (Language::Python, _) if length > 2 => return None,
-        (Language::Python, _) if has(b'f') || has(b't') => quote.hole = b"{",
-        (Language::Rust, b'\'') if !is_character(body) => return None,
-        (Language::Rust, b'"') => (quote.multiline, quote.escapes) = (true, !has(b'r')),
-        (Language::Kotlin, b'"') => (quote.escapes, quote.hole) = (!is_triple, b"${"),
-        (Language::Groovy, b'"') => quote.hole = b"${",
-        (Language::Dart, _) if has(b'r') => quote.escapes = false,
-        (Language::Dart, _) => quote.hole = b"${",
-        (Language::CSharp, b'"') => {
-            if is_triple && has(b'@') {
-                quote = Quote::new(length + 1, b"\"");
-            }
-            quote.escapes = !is_triple && !has(b'@');
-            quote.multiline |= has(b'@');
-            quote.hole = if has(b'$') && !is_triple { b"{" } else { b"" };
-        }
-        (Language::Swift, b'"') if hashes > 0 => quote.escapes = false,
-        (Language::Swift, b'"') => quote.hole = b"\\(",
-        (Language::Ruby, b'"' | b'`') => (quote.multiline, quote.hole) = (true, b"#{"),
-        (Language::Ruby | Language::Php, _) => quote.multiline = true,
-        _ => {}
+pub fn opening(syntax: &Syntax, rest: &[u8]) -> Option<Opening> {
+    let is_prefix = |byte: &&u8| syntax.prefixes.as_bytes().contains(byte);
+    let (prefix, body) = rest.split_at(rest.iter().take(MAX_PREFIX).take_while(is_prefix).count());
+    // Most tokens are names, and every opening ends in a sign.
+    if body.first()?.is_ascii_alphanumeric() {
+        return None;
     }
-    Some(quote)
+    let length = |quote: &Quote| {
+        let opens = |text: &[u8]| {
+            text.first() == quote.opening.as_bytes().first()
+                && text.starts_with(quote.opening.as_bytes())
+        };
+        let is_marked = |byte: &u8| {
+            quote
+                .prefixes
+                .as_bytes()
+                .contains(&byte.to_ascii_lowercase())
+        };
+        let before = if opens(body) {
+            prefix.len()
+        } else {
+            opens(rest).then_some(0)?
+        };
+        let fits = (quote.prefixes.is_empty() || prefix.iter().any(is_marked))
+            && (!quote.is_character || is_character(body));
+        fits.then_some(before + quote.opening.len())
+    };
+    let (quote, length) =
+        (syntax.quotes.iter()).find_map(|quote| Some((*quote, length(quote)?)))?;
+    let hashes = prefix.iter().copied().filter(|&byte| byte == b'#');
+    let closing = quote.closing.bytes().chain(hashes).collect();
+    Some(Opening {
+        quote,
+        length,
+        closing,
+        nests: None,
+    })
 }
 
 /// Tells Rust's `'a'` from the lifetime `'a`.
@@ -104,7 +131,7 @@ fn is_character(body: &[u8]) -> bool {
 }
 
 /// Ruby's `%w[a b]`, `%q(text)` and the like.
-pub fn percent_literal(rest: &[u8]) -> Option<Quote> {
+pub fn percent_literal(rest: &[u8]) -> Option<Opening> {
     let typed = rest.get(1).is_some_and(|kind| b"qQwWiIrsx".contains(kind));
     let opening = 2 + usize::from(typed);
     let mark = *rest.get(opening - 1)?;
@@ -117,27 +144,31 @@ pub fn percent_literal(rest: &[u8]) -> Option<Quote> {
         _ => return None,
     };
     let nests = (closing != mark).then_some(mark);
-    Some(Quote {
-        multiline: true,
+    Some(Opening {
+        quote: DOUBLE.lines(),
+        length: opening,
+        closing: vec![closing],
         nests,
-        ..Quote::new(opening, &[closing])
     })
 }
 
 /// The length of the `<<~NAME` or `<<<NAME` at the head of `rest`, and the name.
-pub fn heredoc(language: Language, rest: &str) -> Option<(usize, &str)> {
-    let after = match language {
-        Language::Ruby => rest.strip_prefix("<<")?.trim_start_matches(['~', '-']),
-        Language::Php => rest.strip_prefix("<<<")?.trim_start_matches(' '),
-        _ => return None,
-    };
+pub fn heredoc<'t>(syntax: &Syntax, rest: &'t str) -> Option<(usize, &'t str)> {
+    let after = rest
+        .strip_prefix(syntax.heredoc)
+        .filter(|_| !syntax.heredoc.is_empty())?;
+    let mut after = after.trim_start_matches(['~', '-']);
+    // In Ruby, `<< NAME` appends a constant.
+    if syntax.quirks != Quirks::Ruby {
+        after = after.trim_start_matches(' ');
+    }
     let bare = after.strip_prefix(['\'', '"']).unwrap_or(after);
     let length = bare
         .bytes()
         .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
         .count();
     let is_quoted = bare.len() < after.len();
-    let is_marked = is_quoted || rest.len() - after.len() > 2;
+    let is_marked = is_quoted || rest[2..].starts_with(['~', '-', '<']);
     let is_name = bare.starts_with(|first: char| {
         first.is_ascii_uppercase() || is_marked && first.is_ascii_alphabetic()
     });

@@ -1,11 +1,12 @@
 //! The imports of a source file, and the names that they bind.
 
-mod paths;
-mod quoted;
-mod script;
+pub mod paths;
+pub mod quoted;
+pub mod script;
 
 use super::Language;
 use super::lexer::{Kind, Token};
+use crate::store::ecosystem::Ecosystem;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Import<'a> {
@@ -22,11 +23,18 @@ pub struct Import<'a> {
     pub line: usize,
 }
 
+/// Reads the import that a keyword starts, if it starts one. The cursor is just past that keyword.
+pub type Reader = for<'a> fn(&str, &mut Cursor<'_, 'a>, &mut Vec<Import<'a>>);
+/// Marks the imports that name the project's own code.
+pub type Marker = fn(&[Token], &mut [Import]);
+
 /// Reads tokens forward from one place.
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'c, 'a> {
+pub struct Cursor<'c, 'a> {
     pub tokens: &'c [Token<'a>],
     pub at: usize,
+    /// The first token of the import, which may come before its keyword.
+    pub start: usize,
 }
 
 impl<'a> Cursor<'_, 'a> {
@@ -61,30 +69,27 @@ impl<'a> Cursor<'_, 'a> {
 /// The imports, and for each token whether it is part of one.
 pub fn read<'a>(language: Language, tokens: &[Token<'a>]) -> (Vec<Import<'a>>, Vec<bool>) {
     let (mut imports, mut taken) = (Vec::new(), vec![false; tokens.len()]);
-    let mut at = 0;
+    let (descriptor, mut at) = (language.descriptor(), 0);
     while let Some(keyword) = tokens.get(at) {
-        let mut cursor = Cursor { tokens, at: at + 1 };
+        let mut cursor = Cursor {
+            tokens,
+            at: at + 1,
+            start: at,
+        };
         let follows_dot = at > 0 && tokens[at - 1].kind == Kind::Dot;
-        let is_call =
-            keyword.text == "import_module" || keyword.text == "require" && language.is_script();
+        let is_call = keyword.text == "import_module"
+            || keyword.text == "require" && language.ecosystem() == Ecosystem::JavaScript;
         if keyword.is_name() && (!follows_dot || is_call) {
             let count = imports.len();
-            let mut start = at;
-            match language {
-                Language::JavaScript | Language::TypeScript => {
-                    start = script::read(keyword.text, &mut cursor, &mut imports).unwrap_or(at);
-                }
-                Language::Go | Language::Ruby | Language::Dart => {
-                    quoted::read(language, keyword.text, &mut cursor, &mut imports);
-                }
-                _ => paths::read(language, keyword.text, &mut cursor, &mut imports),
-            }
+            (descriptor.read_import)(keyword.text, &mut cursor, &mut imports);
             if imports.len() > count {
-                taken[start..cursor.at].fill(true);
+                taken[cursor.start..cursor.at].fill(true);
             }
         }
         at = cursor.at;
     }
-    paths::mark_local(language, tokens, &mut imports);
+    if let Some(mark_local) = descriptor.mark_local {
+        mark_local(tokens, &mut imports);
+    }
     (imports, taken)
 }

@@ -3,24 +3,21 @@
 use rustc_hash::FxHashSet;
 
 use super::{Cursor, Import};
-use crate::source::Language;
 use crate::source::lexer::{Kind, Token};
 use crate::sys::words::listed;
 
 /// Braces in one import are followed this deep, and a path is read to this length.
 const MAX_GROUP_DEPTH: usize = 16;
 const MAX_PATH_BYTES: usize = 1024;
+/// Many projects have their packages beneath each of these.
+const SHARED_OWNERS: &str = "github gitlab google apache";
+/// The namespaces that PHP frameworks give to the application itself.
+const PHP_APPLICATION: &str = "App Tests Database";
 
-pub fn read<'a>(
-    language: Language,
-    keyword: &str,
-    cursor: &mut Cursor<'_, 'a>,
-    imports: &mut Vec<Import<'a>>,
-) {
-    use Language::{CSharp, Groovy, Java, Kotlin, Php, Python, Rust, Swift};
+pub fn python<'a>(keyword: &str, cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) {
     let count = imports.len();
-    match (language, keyword) {
-        (Python, "import") => {
+    match keyword {
+        "import" => {
             while tree(cursor, "", 0, imports).is_some() && cursor.eat(",") {}
             for import in &mut imports[count..] {
                 // `import a.b` binds `a`, which code then spells out in full.
@@ -30,8 +27,8 @@ pub fn read<'a>(
                 }
             }
         }
-        (Python, "from") => drop(python_from(cursor, imports)),
-        (Python, "import_module" | "__import__") if cursor.eat("(") => {
+        "from" => drop(python_from(cursor, imports)),
+        "import_module" | "__import__" if cursor.eat("(") => {
             imports.extend(cursor.take(Kind::Text).map(|module| Import {
                 module: module.to_owned(),
                 is_local: module.starts_with('.'),
@@ -39,48 +36,72 @@ pub fn read<'a>(
                 ..Import::default()
             }));
         }
-        (Rust, "use") => drop(tree(cursor, "", 0, imports)),
-        (Rust, "extern") if cursor.eat("crate") => drop(tree(cursor, "", 0, imports)),
-        (Rust, "mod") => imports.extend(cursor.take(Kind::Name).map(|name| Import {
+        _ => {}
+    }
+}
+
+pub fn rust<'a>(keyword: &str, cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) {
+    match keyword {
+        "use" => drop(tree(cursor, "", 0, imports)),
+        "extern" if cursor.eat("crate") => drop(tree(cursor, "", 0, imports)),
+        "mod" => imports.extend(cursor.take(Kind::Name).map(|name| Import {
             module: format!("self::{name}"),
             binding: Some(name),
             line: cursor.line(),
             ..Import::default()
         })),
-        (Java | Kotlin | Groovy, "import") => {
-            cursor.eat("static");
-            tree(cursor, "", 0, imports);
-        }
-        (Php, "use") => {
-            let _ = cursor.eat("function") || cursor.eat("const");
-            while tree(cursor, "", 0, imports).is_some() && cursor.eat(",") {}
-            // Inside a class, `use Name;` takes a trait that an earlier line imported.
-            let is_trait = |import: &Import| !import.module.contains('\\');
-            if count > 0
-                && imports[count..].iter().all(is_trait)
-                && cursor.tokens[..cursor.at]
-                    .iter()
-                    .rev()
-                    .take(64)
-                    .any(|token| token.is("{"))
-            {
-                imports.truncate(count);
-            }
-        }
-        (CSharp, "using") => drop(using(cursor, imports)),
-        (Swift, "import") => {
-            let _ = ["class", "struct", "enum", "func", "protocol", "typealias"]
-                .iter()
-                .any(|kind| cursor.eat(kind));
-            tree(cursor, "", 0, imports);
-            for import in imports[count..]
-                .iter_mut()
-                .filter(|import| !import.module.contains('.'))
-            {
-                import.is_wildcard = true;
-            }
-        }
         _ => {}
+    }
+}
+
+pub fn jvm<'a>(keyword: &str, cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) {
+    if keyword == "import" {
+        cursor.eat("static");
+        tree(cursor, "", 0, imports);
+    }
+}
+
+pub fn php<'a>(keyword: &str, cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) {
+    if keyword != "use" {
+        return;
+    }
+    let count = imports.len();
+    let _ = cursor.eat("function") || cursor.eat("const");
+    while tree(cursor, "", 0, imports).is_some() && cursor.eat(",") {}
+    // Inside a class, `use Name;` takes a trait that an earlier line imported.
+    let is_trait = |import: &Import| !import.module.contains('\\');
+    if count > 0
+        && imports[count..].iter().all(is_trait)
+        && cursor.tokens[..cursor.at]
+            .iter()
+            .rev()
+            .take(64)
+            .any(|token| token.is("{"))
+    {
+        imports.truncate(count);
+    }
+}
+
+pub fn c_sharp<'a>(keyword: &str, cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) {
+    if keyword == "using" {
+        using(cursor, imports);
+    }
+}
+
+pub fn swift<'a>(keyword: &str, cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) {
+    if keyword != "import" {
+        return;
+    }
+    let count = imports.len();
+    let _ = ["class", "struct", "enum", "func", "protocol", "typealias"]
+        .iter()
+        .any(|kind| cursor.eat(kind));
+    tree(cursor, "", 0, imports);
+    for import in imports[count..]
+        .iter_mut()
+        .filter(|import| !import.module.contains('.'))
+    {
+        import.is_wildcard = true;
     }
 }
 
@@ -201,48 +222,53 @@ fn using<'a>(cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) -> Opti
     Some(())
 }
 
-/// Marks the imports that share the file's own package or namespace, or start from one of its names.
-pub fn mark_local(language: Language, tokens: &[Token], imports: &mut [Import]) {
-    let root = |module: &str| {
-        module
-            .split(['.', ':', '\\'])
-            .next()
-            .unwrap_or("")
-            .to_owned()
+/// Rust: what starts from the crate, or from a name that another import binds.
+pub fn mark_own_crate(_: &[Token], imports: &mut [Import]) {
+    let is_inner = |import: &&Import| {
+        import.module.contains("::") && import.binding != Some(root(&import.module))
     };
-    let own = match language {
-        Language::Java | Language::Kotlin | Language::Groovy => declared(tokens, "package"),
-        Language::CSharp | Language::Php => declared(tokens, "namespace"),
-        Language::Rust => {
-            let renamed = imports
-                .iter()
-                .filter(|import| import.binding != Some(&root(&import.module)));
-            let bound: FxHashSet<&str> = renamed
-                .filter(|import| import.module.contains("::"))
-                .filter_map(|import| import.binding)
-                .collect();
-            for import in imports {
-                let root = root(&import.module);
-                import.is_local =
-                    listed("crate self super", &root) || bound.contains(root.as_str());
-            }
-            return;
-        }
-        _ => return,
+    let bound: FxHashSet<&str> = imports
+        .iter()
+        .filter(is_inner)
+        .filter_map(|import| import.binding)
+        .collect();
+    for import in imports {
+        let root = root(&import.module);
+        import.is_local = listed("crate self super", root) || bound.contains(root);
+    }
+}
+
+/// The JVM: what shares the owner's part of the file's package, such as `com.example`.
+pub fn mark_own_package(tokens: &[Token], imports: &mut [Import]) {
+    let own = declared(tokens, "package");
+    let shared = match own[..] {
+        [domain, owner, ..] if domain.len() <= 3 => 2 + usize::from(listed(SHARED_OWNERS, owner)),
+        _ => 1,
     };
-    let is_domain = own.first().is_some_and(|first| {
-        first.len() <= 3 && language.ecosystem() == crate::store::ecosystem::Ecosystem::Jvm
-    });
-    let is_hosted = own
-        .get(1)
-        .is_some_and(|second| listed("github gitlab google apache", second));
-    let shared = 1 + usize::from(is_domain) + usize::from(is_domain && is_hosted);
-    let own = &own[..shared.min(own.len())];
+    mark_beneath(&own[..shared.min(own.len())], imports);
+}
+
+/// C# and PHP: what shares the first part of the file's namespace.
+pub fn mark_own_namespace(tokens: &[Token], imports: &mut [Import]) {
+    let own = declared(tokens, "namespace");
+    mark_beneath(&own[..own.len().min(1)], imports);
+    for import in imports
+        .iter_mut()
+        .filter(|import| import.module.contains('\\'))
+    {
+        import.is_local |= listed(PHP_APPLICATION, root(&import.module));
+    }
+}
+
+fn mark_beneath(own: &[&str], imports: &mut [Import]) {
     for import in imports {
         let parts = import.module.split(['.', '\\']).take(own.len());
-        import.is_local = !own.is_empty() && parts.eq(own.iter().copied())
-            || language == Language::Php && listed("App Tests Database", &root(&import.module));
+        import.is_local = !own.is_empty() && parts.eq(own.iter().copied());
     }
+}
+
+fn root(module: &str) -> &str {
+    module.split(['.', ':', '\\']).next().unwrap_or(module)
 }
 
 /// The parts of the path after the file's first `keyword`.
@@ -250,6 +276,7 @@ fn declared<'a>(tokens: &[Token<'a>], keyword: &str) -> Vec<&'a str> {
     let start = tokens.iter().position(|token| token.is(keyword));
     let mut cursor = Cursor {
         tokens,
+        start: 0,
         at: start.map_or(tokens.len(), |start| start + 1),
     };
     let mut parts = Vec::new();

@@ -1,7 +1,6 @@
 //! Go, Ruby and Dart, whose imports are strings.
 
 use super::{Cursor, Import};
-use crate::source::Language;
 use crate::source::lexer::Kind;
 use crate::sys::words::listed;
 
@@ -11,38 +10,38 @@ const GO_STANDARD: &str = "archive bufio bytes cmp compress container context cr
     mime net os path plugin reflect regexp runtime slices sort strconv strings sync syscall \
     testing text time unicode unique unsafe";
 
-pub fn read<'a>(
-    language: Language,
-    keyword: &str,
-    cursor: &mut Cursor<'_, 'a>,
-    imports: &mut Vec<Import<'a>>,
-) {
-    match (language, keyword) {
-        (Language::Go, "import") => {
-            let is_group = cursor.eat("(");
-            while let Some(import) = go(cursor) {
-                imports.push(import);
-                cursor.eat(";");
-                if !is_group {
-                    break;
-                }
-            }
+pub fn go<'a>(keyword: &str, cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) {
+    let is_group = keyword == "import" && cursor.eat("(");
+    while keyword == "import"
+        && let Some(import) = go_import(cursor)
+    {
+        imports.push(import);
+        cursor.eat(";");
+        if !is_group {
+            break;
         }
-        (Language::Ruby, "require") => {
-            cursor.eat("(");
-            imports.extend(cursor.take(Kind::Text).map(|module| Import {
-                module: module.to_owned(),
-                is_local: module.starts_with(['.', '/', '#']),
-                line: cursor.line(),
-                ..Import::default()
-            }));
-        }
-        (Language::Dart, "import" | "export") => imports.extend(dart(cursor).unwrap_or_default()),
-        _ => {}
     }
 }
 
-fn go<'a>(cursor: &mut Cursor<'_, 'a>) -> Option<Import<'a>> {
+pub fn ruby<'a>(keyword: &str, cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) {
+    if keyword == "require" {
+        cursor.eat("(");
+        imports.extend(cursor.take(Kind::Text).map(|module| Import {
+            module: module.to_owned(),
+            is_local: module.starts_with(['.', '/', '#']),
+            line: cursor.line(),
+            ..Import::default()
+        }));
+    }
+}
+
+pub fn dart<'a>(keyword: &str, cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) {
+    if matches!(keyword, "import" | "export") {
+        imports.extend(dart_imports(cursor).unwrap_or_default());
+    }
+}
+
+fn go_import<'a>(cursor: &mut Cursor<'_, 'a>) -> Option<Import<'a>> {
     let is_wildcard = cursor.eat(".");
     let alias = cursor.take(Kind::Name);
     let module = cursor.take(Kind::Text)?;
@@ -69,7 +68,7 @@ fn go<'a>(cursor: &mut Cursor<'_, 'a>) -> Option<Import<'a>> {
     })
 }
 
-fn dart<'a>(cursor: &mut Cursor<'_, 'a>) -> Option<Vec<Import<'a>>> {
+fn dart_imports<'a>(cursor: &mut Cursor<'_, 'a>) -> Option<Vec<Import<'a>>> {
     let address = cursor.take(Kind::Text)?;
     let package = address.strip_prefix("package:");
     let mut import = Import {

@@ -13,21 +13,23 @@ const MAX_PATTERN_TOKENS: usize = 200;
 /// An item that is taken, and its local name.
 type Names<'a> = Vec<(Option<&'a str>, Option<&'a str>)>;
 
-/// Reads the import that `keyword` starts, and returns the place of its first token.
-pub fn read<'a>(
+pub fn read<'a>(keyword: &str, cursor: &mut Cursor<'_, 'a>, imports: &mut Vec<Import<'a>>) {
+    if matches!(keyword, "import" | "export" | "require") {
+        statement(keyword, cursor, imports);
+    }
+}
+
+fn statement<'a>(
     keyword: &str,
     cursor: &mut Cursor<'_, 'a>,
     imports: &mut Vec<Import<'a>>,
-) -> Option<usize> {
-    if !matches!(keyword, "import" | "export" | "require") {
-        return None;
-    }
-    let mut start = cursor.at - 1;
+) -> Option<()> {
     let mut ahead = *cursor;
     let (mut names, module) = if keyword != "export" && ahead.eat("(") {
         let module = ahead.take(Kind::Text)?;
-        let (first, names) = assigned(&ahead.tokens[..start]).unwrap_or((start, Vec::new()));
-        start = first;
+        let names;
+        (ahead.start, names) =
+            assigned(&ahead.tokens[..ahead.start]).unwrap_or((ahead.start, Vec::new()));
         (names, module)
     } else if keyword == "require" {
         return None;
@@ -51,7 +53,7 @@ pub fn read<'a>(
         is_local,
         line: cursor.line(),
     }));
-    Some(start)
+    Some(())
 }
 
 /// `npm:name@1` and `https://cdn.example/npm/name@1/file.js` name a package too.

@@ -3,4 +3,5 @@
 mod layers;
 mod manifests;
 mod markdown;
+mod source;
 mod terminal;
