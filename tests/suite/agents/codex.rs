@@ -133,3 +133,18 @@ fn the_model_learns_where_the_program_is() {
     assert!(context(&lost).contains(place));
     assert!(!stored.start("startup").to_model.contains(place));
 }
+
+#[test]
+fn a_nearly_full_context_gets_less() {
+    let rule = |number| format!("[R{number}] {}\n\n", "Keep it simple. ".repeat(6));
+    let rules: String = (0..50).map(rule).collect();
+    let sent = |tokens: usize| {
+        let sandbox = Sandbox::new(&[(".precept/rules.md", &rules)]);
+        let info = json!({"last_token_usage": {"total_tokens": tokens}, "model_context_window": 100_000});
+        let record = json!({"type": "event_msg", "payload": {"type": "token_count", "info": info}});
+        sandbox.write(sandbox.home.join(TRANSCRIPT), format!("{record}\n"));
+        hook(&sandbox, "Stop", json!({"stop_hook_active": false}));
+        context(&hook(&sandbox, "UserPromptSubmit", json!({"prompt": "hi"}))).len()
+    };
+    assert!(sent(95_000) < sent(1_000));
+}

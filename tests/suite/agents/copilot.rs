@@ -169,3 +169,13 @@ fn a_broken_file_reaches_the_user_through_the_model() {
     let reply = hook(&sandbox, "SessionStart", json!({"source": "new"}));
     assert!(context(&reply).contains("manifest.json"), "{reply}");
 }
+
+#[test]
+fn what_a_compaction_drops_is_sent_again() {
+    let sandbox = project();
+    let prompt = || hook(&sandbox, "UserPromptSubmit", json!({"prompt": "hi"}));
+    hook(&sandbox, "SessionStart", json!({"source": "new"}));
+    assert!(!context(&prompt()).contains("Use Zustand"));
+    assert_eq!(hook(&sandbox, "PreCompact", json!({"trigger": "auto"})), Value::Null);
+    assert!(context(&prompt()).contains("Use Zustand"));
+}
