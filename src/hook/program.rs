@@ -2,7 +2,9 @@
 
 use super::call::Call;
 use crate::agent::action::Action;
+use crate::guard::exceptions::allow_command;
 use crate::setup::wiring::program::{NAME, Program};
+use crate::sys::text;
 
 /// Gives the path when a conversation with a store starts, and when a command has not found it.
 pub fn point_out(call: &mut Call<'_>) {
@@ -25,11 +27,8 @@ pub fn way_past(ids: &[String]) -> String {
     if ids.is_empty() {
         return "Tell the user, who can do it in a terminal of their own.".into();
     }
-    let quoted = ids
-        .iter()
-        .filter_map(|id| shlex::try_quote(id.trim_matches(['[', ']'])).ok());
-    let mut commands: Vec<String> = quoted.map(|id| format!("`{NAME} allow {id}`")).collect();
-    commands.dedup();
+    let quoted = |id: &String| format!("`{}`", allow_command(id));
+    let commands: Vec<String> = ids.iter().map(quoted).collect();
     let place = path_if_needed().map(|path| format!(" (`{NAME}` is at {path})"));
     format!(
         "Ask the user. If they agree, they run {} in this project, in a terminal of their own{}; then make the same call again.",
@@ -40,5 +39,5 @@ pub fn way_past(ids: &[String]) -> String {
 
 fn path_if_needed() -> Option<String> {
     let program = Program::running().ok().filter(|own| !own.on_path)?;
-    Some(shlex::try_quote(&program.path).ok()?.into_owned())
+    Some(text::for_shell(&program.path).into_owned())
 }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde::Serialize;
 
-use super::registry::{Copy, Registry};
+use super::registry::{self, Copy, Registry};
 use super::{VERSION, bundle};
 use crate::agent::Host;
 use crate::sys::wsl::{self, Drives};
@@ -86,6 +86,8 @@ fn copies_for(root: &Path) -> anyhow::Result<Vec<Copy>> {
         let related = |project: &Path| root.starts_with(project) || project.starts_with(root);
         copy.project.as_deref().is_none_or(related)
     });
+    copies.extend(registry::enabled_by_settings(root)?);
+    copies.sort_by(|one, other| one.id.cmp(&other.id));
     copies.dedup_by(|one, other| one.id == other.id);
     Ok(copies)
 }

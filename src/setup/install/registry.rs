@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::NAME;
+use super::{NAME, bundle};
 use crate::agent::Host;
 use crate::agent::settings::{self, Scope};
 use crate::sys::{json, paths, text};
@@ -154,6 +154,32 @@ impl Registry {
             ..Self::default()
         }
     }
+}
+
+/// The copies that Claude Code runs because the settings for `root` enable them. It keeps no record
+/// of installing one that a project brings.
+pub fn enabled_by_settings(root: &Path) -> Result<Vec<Copy>> {
+    let folder = settings::plugins_folder()?;
+    let marketplaces = object(&folder.join("known_marketplaces.json"))?;
+    let copy = |(id, name, enabled): (&str, &str, &Value)| {
+        let record = marketplaces.get(name).filter(|_| enabled == true)?;
+        let in_place = record["installLocation"].as_str().map(paths::from_client);
+        let cached = paths::children(&folder.join("cache").join(name).join(NAME)).max();
+        let mut places = in_place.into_iter().chain(cached);
+        Some(Copy {
+            id: id.to_owned(),
+            folder: places
+                .find(|own| bundle::version(own).is_some())?
+                .to_str()?
+                .to_owned(),
+            enabled: true,
+            ..Copy::default()
+        })
+    };
+    let files = settings::read_each(settings::files(root)).map(|(_, own)| Value::from(own));
+    let files: Vec<Value> = files.collect();
+    let entries = files.iter().flat_map(|own| ours(&own["enabledPlugins"]));
+    Ok(entries.filter_map(copy).collect())
 }
 
 /// Precept's entries in a map by plugin id: the id, its marketplace and the value.

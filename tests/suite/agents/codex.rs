@@ -140,7 +140,8 @@ fn a_nearly_full_context_gets_less() {
     let rules: String = (0..50).map(rule).collect();
     let sent = |tokens: usize| {
         let sandbox = Sandbox::new(&[(".precept/rules.md", &rules)]);
-        let info = json!({"last_token_usage": {"total_tokens": tokens}, "model_context_window": 100_000});
+        let info =
+            json!({"last_token_usage": {"total_tokens": tokens}, "model_context_window": 100_000});
         let record = json!({"type": "event_msg", "payload": {"type": "token_count", "info": info}});
         sandbox.write(sandbox.home.join(TRANSCRIPT), format!("{record}\n"));
         hook(&sandbox, "Stop", json!({"stop_hook_active": false}));

@@ -176,6 +176,9 @@ fn what_a_compaction_drops_is_sent_again() {
     let prompt = || hook(&sandbox, "UserPromptSubmit", json!({"prompt": "hi"}));
     hook(&sandbox, "SessionStart", json!({"source": "new"}));
     assert!(!context(&prompt()).contains("Use Zustand"));
-    assert_eq!(hook(&sandbox, "PreCompact", json!({"trigger": "auto"})), Value::Null);
+    assert_eq!(
+        hook(&sandbox, "PreCompact", json!({"trigger": "auto"})),
+        Value::Null
+    );
     assert!(context(&prompt()).contains("Use Zustand"));
 }

@@ -98,6 +98,22 @@ fn a_local_folder_is_not_shared_and_the_remedy_works() {
 }
 
 #[test]
+fn doctor_knows_a_plugin_that_only_the_project_enables() {
+    let sandbox = project();
+    sandbox
+        .run(&["install", "--bundle-only", "tools/precept"])
+        .ok();
+    sandbox.run(&["init", "--team=./tools/precept"]).ok();
+    assert_eq!(diagnosis(&sandbox, &[], "plugin")["status"], "warning");
+    let known = json!({"precept": {"installLocation": sandbox.root.join("tools/precept")}});
+    sandbox.write(
+        sandbox.home.join(".claude/plugins/known_marketplaces.json"),
+        known.to_string(),
+    );
+    assert_eq!(diagnosis(&sandbox, &[], "plugin")["status"], "ok");
+}
+
+#[test]
 fn doctor_says_whether_teammates_are_covered() {
     let sandbox = project();
     sandbox.git(&["remote", "add", "origin", "../shared.git"]);

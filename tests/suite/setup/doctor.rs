@@ -141,7 +141,8 @@ fn what_did_not_fit_a_prompt_is_reported() {
     let sandbox = working();
     sandbox.write(".precept/domains/invoices.md", &long);
     sandbox.write(".precept/domains/refunds.md", &long);
-    sandbox.prompt("invoices and refunds");
+    sandbox.write(".precept/domains/coupons.md", &long);
+    sandbox.prompt("invoices, refunds and coupons");
     assert!(problems(&sandbox).contains("there was no room for domain"));
 }
 

@@ -221,6 +221,7 @@ fn a_teammate_gets_the_plugin_from_the_projects_settings() {
         teammate.run(["hello"]);
         assert_eq!(fetch_result(&slot(&clone, VERSION)), Ok(()));
         assert_holds(&clone, &teammate);
+        beside_claude(&teammate, &binary, &["doctor"]).ok();
     });
 }
 
