@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::state::State;
-use crate::sys::git::{Id, Repository};
+use crate::sys::git::{Id, Repository, Step};
 
 /// Older commits are not read.
 pub const MAX_COMMITS: usize = 50_000;
@@ -37,7 +37,7 @@ impl Summary {
             Some((tip, summary)) => (Some(tip), summary),
             None => (None, Self::default()),
         };
-        let commits: Vec<Id> = repository.commits(head, tip)?.take(MAX_COMMITS).collect();
+        let commits: Vec<Step> = repository.commits(head, tip)?.take(MAX_COMMITS).collect();
         let open = repository.opener();
         let runs: Vec<Self> = commits
             .par_chunks(COMMITS_A_RUN)
@@ -60,13 +60,13 @@ impl Summary {
         Some(summary)
     }
 
-    fn of_run(repository: &Repository, commits: &[Id]) -> Self {
+    fn of_run(repository: &Repository, commits: &[Step]) -> Self {
         let mut summary = Self {
             commits: commits.len(),
             ..Self::default()
         };
-        for &commit in commits {
-            for change in repository.changes_in(commit) {
+        for step @ Step { commit, .. } in commits {
+            for change in repository.changes_of(*step) {
                 if change.new.is_none() {
                     summary.deletions.push((change.path, commit.to_string()));
                 } else if [".md", ".mdc", "rules", "settings.json"]

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Check, Found};
@@ -308,18 +307,13 @@ fn old_homes(history: &History<'_>, mentions: &[Mention<'_>]) -> FxHashMap<usize
             by_commit.entry(commit).or_default().push(place);
         }
     }
-    let names: Vec<&str> = FxHashSet::from_iter(mentions.iter().map(|one| one.name))
-        .into_iter()
-        .collect();
-    let Some(searcher) = AhoCorasick::new(&names)
-        .ok()
-        .filter(|_| !by_commit.is_empty())
-    else {
+    let names = FxHashSet::from_iter(mentions.iter().map(|one| one.name));
+    let Some(finder) = search::Finder::of(&names).filter(|_| !by_commit.is_empty()) else {
         return FxHashMap::default();
     };
     let defined_in = |text: String| {
-        let hits = searcher.find_overlapping_iter(&text);
-        hits.filter_map(|hit| Some((names[hit.pattern()], definition_at(&text, hit.range())?)))
+        let hits = finder.find(text.as_bytes());
+        hits.filter_map(|(name, span)| Some((name, definition_at(&text, span)?)))
             .collect()
     };
     let dirty = history.repository.changed_on_disk();

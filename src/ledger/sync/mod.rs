@@ -131,16 +131,15 @@ impl<'a> Sync<'a> {
     }
 
     fn status(&self, arguments: &[&str]) -> Result<Vec<Change>> {
-        let listing =
-            self.git(&[&["status", "--porcelain", "-z", "--no-renames"], arguments].concat())?;
-        let change = |line: &str| {
+        let listing = self.checkout.status(arguments)?;
+        let change = |line: &String| {
             Some(Change {
                 path: line.get(3..)?.to_owned(),
                 staged: line.as_bytes()[0],
                 unstaged: line.as_bytes()[1],
             })
         };
-        Ok(listing.split('\0').filter_map(change).collect())
+        Ok(listing.iter().filter_map(change).collect())
     }
 
     /// The store's files that differ from the last commit, or that git ignores.
@@ -152,7 +151,7 @@ impl<'a> Sync<'a> {
     }
 
     fn setting(&self, key: &str) -> Option<String> {
-        Some(self.git(&["config", "--get", key]).ok()?.trim().to_owned())
+        self.checkout.line(["config", "--get", key]).ok()
     }
 
     fn branch_setting(&self, key: &str) -> Option<String> {
@@ -178,16 +177,6 @@ impl<'a> Sync<'a> {
                 self.branch
             ),
         }
-    }
-
-    fn commit_id(&self, name: &str) -> Option<String> {
-        let id = self.git(&[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            &format!("{name}^{{commit}}"),
-        ]);
-        Some(id.ok()?.trim().to_owned())
     }
 
     /// The commits that `range` selects, the newest first.

@@ -40,7 +40,7 @@ impl Sync<'_> {
         let has_changes = pushing && !self.to_commit()?.is_empty();
         let destination = self.destination()?;
         let pushed = self.fetch(&destination)?;
-        let outgoing = match (&pushed, self.commit_id("HEAD")) {
+        let outgoing = match (&pushed, self.checkout.commit_id("HEAD")?) {
             (_, None) => Vec::new(),
             (Some(tip), _) => self.commits(&["HEAD", "--not", tip])?,
             (None, _) => {
@@ -121,7 +121,7 @@ impl Sync<'_> {
             return Ok(None);
         }
         fetched.with_context(|| format!("cannot fetch {source}, so nothing was changed"))?;
-        Ok(self.commit_id("FETCH_HEAD"))
+        self.checkout.commit_id("FETCH_HEAD")
     }
 
     fn lacking(&self, source: Option<&(RemoteBranch, String)>) -> Result<Vec<Commit>> {

@@ -13,7 +13,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::repository::Repository;
+pub use self::repository::{Repository, Step};
 pub use self::trees::Change;
 use super::{paths, text};
 

@@ -5,9 +5,9 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-use git2::Sort;
+use git2::{ObjectType, Sort};
 
-use super::trees::{Change, Differ};
+use super::trees::{self, Change, Differ};
 use super::{Checkout, Id};
 use crate::sys::{paths, text};
 
@@ -27,13 +27,24 @@ pub struct Commit {
     pub parents: Vec<Id>,
 }
 
+/// A commit's top folder and its parent's, from which any thread can tell what it changed.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub commit: Id,
+    /// `None` for a merge, which repeats the commits that it brings in.
+    trees: Option<(Option<Id>, Id)>,
+}
+
 impl Repository {
     /// `None` for a format that git2 cannot read.
     pub fn open(checkout: &Checkout, folder: &Path) -> Option<Self> {
-        // Git does not hash each object that it reads either.
+        // Git does not hash each object that it reads either, and `Differ` keeps the trees that it needs.
         static CONFIGURED: Once = Once::new();
         #[expect(unsafe_code, reason = "no thread uses git2 before this has run")]
-        CONFIGURED.call_once(|| unsafe { git2::opts::strict_hash_verification(false) });
+        CONFIGURED.call_once(|| unsafe {
+            git2::opts::strict_hash_verification(false);
+            let _ = git2::opts::set_cache_object_limit(ObjectType::Tree, 0);
+        });
         Self::at(&checkout.root, paths::relative(&checkout.root, folder)?)
     }
 
@@ -96,31 +107,70 @@ impl Repository {
     }
 
     /// The commits that lead to `tip` but not to `known`, the newest first.
-    pub fn commits(&self, tip: Id, known: Option<Id>) -> Option<impl Iterator<Item = Id>> {
+    pub fn commits(&self, tip: Id, known: Option<Id>) -> Option<impl Iterator<Item = Step>> {
         let mut walk = self.inner.revwalk().ok()?;
         walk.set_sorting(Sort::TIME | Sort::TOPOLOGICAL).ok()?;
         walk.push(tip).ok()?;
         known.map_or(Ok(()), |known| walk.hide(known)).ok()?;
-        Some(walk.map_while(Result::ok))
+        Some(walk.map_while(Result::ok).map(|commit| self.step(commit)))
     }
 
-    /// What `commit` changed. A merge changes nothing: it repeats the commits that it brings in.
+    fn step(&self, commit: Id) -> Step {
+        let trees = self
+            .top_and_parents(commit)
+            .and_then(|(top, parents)| match parents[..] {
+                [] => Some((None, top)),
+                // The oldest commit of a shallow clone names a parent that is not there.
+                [parent] => Some((self.top_and_parents(parent).map(|(top, _)| top), top)),
+                _ => None,
+            });
+        Step { commit, trees }
+    }
+
+    /// Reads a commit's first lines alone: `tree ID`, then each `parent ID`.
+    fn top_and_parents(&self, commit: Id) -> Option<(Id, Vec<Id>)> {
+        let objects = self.inner.odb().ok()?;
+        let stored = objects.read(commit).ok()?;
+        let mut lines = stored.data().split(|byte| *byte == b'\n');
+        let mut next = |key: &[u8]| {
+            str::from_utf8(lines.next()?.strip_prefix(key)?)
+                .ok()?
+                .parse()
+                .ok()
+        };
+        Some((
+            next(b"tree ")?,
+            std::iter::from_fn(|| next(b"parent ")).collect(),
+        ))
+    }
+
+    /// What `commit` changed. A merge changes nothing.
     pub fn changes_in(&self, commit: Id) -> Vec<Change> {
-        match self.inner.find_commit(commit) {
-            Ok(own) if own.parent_count() < 2 => {
-                self.changes_between(own.parent_id(0).ok(), commit)
-            }
-            _ => Vec::new(),
-        }
+        self.changes_of(self.step(commit))
+    }
+
+    pub fn changes_of(&self, step: Step) -> Vec<Change> {
+        let changes = step.trees.and_then(|(old, new)| self.differences(old, new));
+        changes.unwrap_or_default()
     }
 
     /// The files that differ between two commits. With no `old`, every file of `new`.
     pub fn changes_between(&self, old: Option<Id>, new: Id) -> Vec<Change> {
-        let (Ok(objects), Some(new)) = (self.inner.odb(), self.id_at(new, "")) else {
-            return Vec::new();
-        };
-        let old = old.and_then(|old| self.id_at(old, ""));
-        self.differ.borrow_mut().changes(&objects, old, Some(new))
+        let top = |commit| Some(self.top_and_parents(commit)?.0);
+        let changes = top(new).and_then(|new| self.differences(old.and_then(top), new));
+        changes.unwrap_or_default()
+    }
+
+    fn differences(&self, old: Option<Id>, new: Id) -> Option<Vec<Change>> {
+        let (old, new) = (
+            old.and_then(|old| self.id_in(old, "")),
+            self.id_in(new, "")?,
+        );
+        Some(
+            self.differ
+                .borrow_mut()
+                .changes(&self.inner.odb().ok()?, old, Some(new)),
+        )
     }
 
     /// The commit that a branch, a tag or the like names.
@@ -131,11 +181,15 @@ impl Repository {
 
     /// The file or folder at `path` in `commit`.
     pub fn id_at(&self, commit: Id, path: &str) -> Option<Id> {
-        let commit = self.inner.find_commit(commit).ok()?;
-        match format!("{}/{path}", self.prefix).trim_matches('/') {
-            "" => Some(commit.tree_id()),
-            path => Some(commit.tree().ok()?.get_path(Path::new(path)).ok()?.id()),
-        }
+        self.id_in(self.top_and_parents(commit)?.0, path)
+    }
+
+    fn id_in(&self, top: Id, path: &str) -> Option<Id> {
+        let mut names = self.prefix.split('/').chain(path.split('/'));
+        names.try_fold(top, |folder, name| match name {
+            "" => Some(folder),
+            _ => trees::find(self.inner.odb().ok()?.read(folder).ok()?, name),
+        })
     }
 
     /// `None` for a file that is large, is not text, or is missing from a partial clone.

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use git2::Odb;
+use git2::{ObjectType, Odb, OdbObject};
 use rustc_hash::FxHashMap;
 
 use super::Id;
@@ -69,6 +69,13 @@ impl Differ {
         let read = || Some(objects.read(id).ok()?.data().to_vec());
         self.kept.remove(&id).or_else(read)
     }
+}
+
+/// The id of what `folder` has under `name`.
+pub fn find(folder: OdbObject, name: &str) -> Option<Id> {
+    let first = Entry::first(folder.data()).filter(|_| folder.kind() == ObjectType::Tree);
+    let mut entries = std::iter::successors(first, |entry| Entry::first(entry.rest));
+    Id::from_bytes(entries.find(|entry| entry.name == name.as_bytes())?.id).ok()
 }
 
 /// Stored as `mode name\0id`.

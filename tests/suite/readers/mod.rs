@@ -5,3 +5,4 @@ mod manifests;
 mod markdown;
 mod source;
 mod terminal;
+mod tree;
