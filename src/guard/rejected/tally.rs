@@ -2,14 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
-use regex::bytes::Regex;
 
 use super::index::{Index, watches};
-use super::{Watch, uses};
+use super::uses;
 use crate::guard::change::{Change, Content};
 use crate::manifest::format::Format;
 use crate::store::{Decision, Project};
+use crate::sys::words::squeeze;
 use crate::tree;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,12 +41,15 @@ pub fn uses_in_tree(
     if watches.is_empty() {
         return (Vec::new(), true);
     }
-    let (names, index) = (any_name(&watches), Index::of_watches(watches.clone()));
+    // For a few names, this turns a file away far sooner than the index does.
+    let options = watches.iter().flat_map(|watch| &watch.options);
+    let names = AhoCorasick::new(options.flat_map(|own| own.needles())).ok();
     let has_name = |text: &str| {
         names
             .as_ref()
-            .is_none_or(|own| own.is_match(text.as_bytes()))
+            .is_none_or(|own| own.is_match(&squeeze(text)))
     };
+    let index = Index::of_watches(watches.clone());
     let in_file = |path: String| {
         // A file with no extension may be a script.
         let format = Format::of(&path, "#!/bin/sh");
@@ -81,13 +85,4 @@ pub fn uses_in_tree(
     found.sort_unstable();
     found.dedup();
     (found, is_complete)
-}
-
-/// Finds the rejected names across punctuation. It is slower to build than the index, which hooks
-/// need, and far quicker at turning a file away.
-fn any_name(watches: &[Watch]) -> Option<Regex> {
-    let options = watches.iter().flat_map(|watch| &watch.options);
-    let spaced = |name: String| Vec::from_iter(name.chars().map(String::from)).join("[^a-z0-9]*");
-    let names = Vec::from_iter(options.flat_map(|own| own.needles()).map(spaced));
-    Regex::new(&format!("(?i-u){}", names.join("|"))).ok()
 }
