@@ -66,6 +66,7 @@ pub struct Change {
     /// The project that reading the file must not lead out of. `None` for the user's own store.
     boundary: Option<PathBuf>,
     old: OnceCell<Content>,
+    linked: OnceCell<Option<String>>,
 }
 
 impl Change {
@@ -90,6 +91,7 @@ impl Change {
                 |layer| layer.boundary.clone(),
             ),
             old: OnceCell::new(),
+            linked: OnceCell::new(),
         }
     }
 
@@ -103,6 +105,7 @@ impl Change {
             is_renamed: false,
             boundary: None,
             old: old.into(),
+            linked: OnceCell::new(),
         }
     }
 
@@ -113,9 +116,16 @@ impl Change {
             true => Cow::Borrowed(self),
             false => Cow::Owned(Self {
                 path,
+                linked: OnceCell::new(),
                 ..self.clone()
             }),
         })
+    }
+
+    /// The file that is really changed, when links are followed, from the root that `path` counts from.
+    pub fn linked(&self, root: &Path) -> Option<String> {
+        let follow = || paths::relative(&paths::real(root), &paths::real(&self.location));
+        self.linked.get_or_init(follow).clone()
     }
 
     pub fn renamed(self, is_renamed: bool) -> Self {

@@ -1,8 +1,10 @@
 //! A shell line placed in a project: where each command runs, and which files its words name.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::message::Message;
 use crate::shell::git::{self, Branch};
 use crate::shell::{self, Command, Script, find, reads};
 use crate::store::Project;
@@ -21,6 +23,7 @@ pub struct Line<'p> {
     start: PathBuf,
     /// For each command, whether it acts where other rules hold. Empty if none does.
     elsewhere: Vec<bool>,
+    messages: OnceCell<Vec<(usize, Message)>>,
 }
 
 impl<'p> Line<'p> {
@@ -31,6 +34,7 @@ impl<'p> Line<'p> {
             script: Rc::new(Script::parse(text)),
             start: project.cwd.clone(),
             elsewhere: Vec::new(),
+            messages: OnceCell::new(),
         }
     }
 
@@ -61,6 +65,7 @@ impl<'p> Line<'p> {
             script: Rc::clone(&self.script),
             start: self.start.clone(),
             elsewhere: Vec::new(),
+            messages: OnceCell::new(),
         }
     }
 
@@ -69,6 +74,13 @@ impl<'p> Line<'p> {
         let commands = self.script.commands.iter();
         self.elsewhere = commands.map(|own| !is_ours(&self.acts_in(own))).collect();
         self
+    }
+
+    /// What its commits and pull requests say, each with the place of its command.
+    pub fn messages(&self) -> &[(usize, Message)] {
+        let read = |index| Some((index, Message::of_command(self, index)?));
+        self.messages
+            .get_or_init(|| (0..self.script.commands.len()).filter_map(read).collect())
     }
 
     pub fn is_judged(&self, index: usize) -> bool {

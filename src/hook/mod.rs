@@ -71,7 +71,8 @@ fn serve(input: &[u8]) -> Option<Value> {
         _ => paths::launch_folder(),
     };
     let cwd = payload.cwd.clone().or_else(here)?;
-    let store = Store::open(Project::find(&cwd, launch.as_deref()));
+    // The process is about to end, and freeing a large store takes time.
+    let store = std::mem::ManuallyDrop::new(Store::open(Project::find(&cwd, launch.as_deref())));
     let state = State::of(&store.project);
     store.load_rules_through(|files, read| state.cached("rules", files, read));
     once::is_ours(input, &payload, &store, &state).then(|| respond(payload, &store, &state))?

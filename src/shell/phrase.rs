@@ -36,6 +36,27 @@ impl Phrase {
         !self.is_empty() && self.steps.iter().all(|step| step.may_be_in(line))
     }
 
+    /// As `may_be_in` for a phrase that has yet to be read, and only for what `ends_at` would find.
+    pub fn may_be_run(typed: &str, line: &str) -> bool {
+        let mut words = typed.split(' ');
+        let is_plain = |word: &&str| {
+            word.bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        };
+        match words.next().filter(is_plain).map(super::family) {
+            Some("git") => {
+                line.contains("git")
+                    && words
+                        .next()
+                        .filter(is_plain)
+                        .is_none_or(|verb| verb.starts_with('-') || line.contains(verb))
+            }
+            Some("python") => line.contains("py"),
+            Some(program) => line.contains(program),
+            None => Self::new(typed).may_be_in(line),
+        }
+    }
+
     /// Whether a line of shell runs it.
     pub fn is_in(&self, line: &str) -> bool {
         let commands = Script::parse(line).commands;

@@ -276,9 +276,11 @@ fn entries(
     program: &str,
     subcommand: Option<&str>,
 ) -> impl Iterator<Item = &'static str> {
-    let applies = move |name: &str| match name.split_once(' ') {
-        Some((first, second)) => first == program && Some(second) == subcommand,
-        None => name == program,
+    let applies = move |name: &str| {
+        let rest = name.strip_prefix(program);
+        rest.is_some_and(|rest| {
+            rest.is_empty() || subcommand.is_some() && rest.strip_prefix(' ') == subcommand
+        })
     };
     table
         .iter()

@@ -2,7 +2,8 @@
 
 /// Whether `word` is in a list that is written with spaces between its items.
 pub fn listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|item| item == word)
+    // Most words are in no list, and a search says so sooner than a split.
+    list.contains(word) && list.split_ascii_whitespace().any(|item| item == word)
 }
 
 /// The name in lower case with only its letters and digits, so `Day.js` and `dayjs` are one.

@@ -15,7 +15,8 @@ use crate::sys::glob;
 impl Checked<'_> {
     /// Whether the line's text could hold a command that this rule gates.
     pub fn may_gate(&self, line: &str) -> bool {
-        self.before().iter().any(|phrase| phrase.may_be_in(line))
+        let mut gated = self.rule.commands(Key::Before);
+        gated.any(|command| crate::shell::Phrase::may_be_run(&command.value, line))
     }
 
     pub fn judge_before(

@@ -10,7 +10,7 @@ pub struct Forbid<'r>(pub &'r Clause);
 
 impl Judge for Forbid<'_> {
     fn may_stop(&self, _: &Checked, line: &str) -> bool {
-        Phrase::new(&self.0.value).may_be_in(line)
+        Phrase::may_be_run(&self.0.value, line)
     }
 
     fn line(&self, rule: &Checked, line: &Line) -> Vec<Violation> {

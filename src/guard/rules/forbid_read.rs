@@ -9,7 +9,7 @@ use crate::guard::violation::Violation;
 use crate::shell::reads;
 use crate::store::Project;
 use crate::store::rule::Key;
-use crate::sys::glob;
+use crate::sys::{glob, paths};
 
 pub struct ForbidRead<'r>(pub &'r [String]);
 
@@ -45,11 +45,14 @@ impl Judge for ForbidRead<'_> {
 impl ForbidRead<'_> {
     /// A search of a folder is stopped only if all of the folder is forbidden.
     fn judge(&self, rule: &Checked, project: &Project, path: &Path) -> Option<Violation> {
+        let linked = || paths::relative(&paths::real(&project.root), &paths::real(path));
         let as_folder = || {
-            rule.named_by(self.0, project, &path.join("_"))
+            rule.named_by(self.0, project, &path.join("_"), || None)
                 .filter(|_| path.is_dir())
         };
-        let name = rule.named_by(self.0, project, path).or_else(as_folder)?;
+        let name = rule
+            .named_by(self.0, project, path, linked)
+            .or_else(as_folder)?;
         let name = name.strip_suffix("/_").unwrap_or(&name);
         let fault = format!("{name} may not be read.");
         let violation = rule.broken(Key::ForbidRead, name, fault);

@@ -211,17 +211,11 @@ impl<'r> Checked<'r> {
             .flat_map(|judge| judge.line(self, line))
             .collect();
         let commands = &line.script.commands;
-        for (index, command) in commands
-            .iter()
-            .enumerate()
-            .filter(|_| self.reads_messages())
-        {
-            if let Some(message) = Message::of_command(line, index)
-                && !self.is_lifted(None, commands, index)
-                && self.is_in_scope(line, index)
-            {
-                let found = self.judge_message(&message).into_iter();
-                violations.extend(found.map(|violation| violation.at("", command.line)));
+        let messages = self.reads_messages().then(|| line.messages());
+        for (index, message) in messages.into_iter().flatten() {
+            if !self.is_lifted(None, commands, *index) && self.is_in_scope(line, *index) {
+                let found = self.judge_message(message).into_iter();
+                violations.extend(found.map(|violation| violation.at("", commands[*index].line)));
             }
         }
         violations
@@ -264,10 +258,15 @@ impl<'r> Checked<'r> {
 
     /// The name under which `globs` select the file at `place`: from the project's root, through a
     /// link or not, or from `~`.
-    fn named_by(&self, globs: &[String], project: &Project, place: &Path) -> Option<String> {
+    fn named_by(
+        &self,
+        globs: &[String],
+        project: &Project,
+        place: &Path,
+        linked: impl FnOnce() -> Option<String>,
+    ) -> Option<String> {
         let selects =
             |path: &String| glob::selects_path(globs, path) && self.rule.covers_path(path);
-        let linked = || paths::relative(&paths::real(&project.root), &paths::real(place));
         let from_home = || {
             let is_from_home = |own: &&String| own.trim_start_matches('!').starts_with("~/");
             let globs: Vec<String> = globs.iter().filter(is_from_home).cloned().collect();

@@ -31,7 +31,9 @@ pub(super) fn touched<'a>(
     let own = match change.removes() && change.is_in_project() {
         // Removing a link leaves what it leads to.
         true => selects(&change.path).then(|| change.path.clone()),
-        false => rule.named_by(patterns, project, &change.location),
+        false => rule.named_by(patterns, project, &change.location, || {
+            change.linked(&project.root)
+        }),
     };
     let is_idle = || {
         matches!(change.new, Content::Text(_)) && change.new == *change.old() && !change.creates()
