@@ -75,6 +75,8 @@ fn serve(input: &[u8]) -> Option<Value> {
     let store = std::mem::ManuallyDrop::new(Store::open(Project::find(&cwd, launch.as_deref())));
     let state = State::of(&store.project);
     store.load_rules_through(|files, read| state.cached("rules", files, read));
+    // The process is about to end, and freeing a large store piece by piece takes time.
+    let store = std::mem::ManuallyDrop::new(store);
     once::is_ours(input, &payload, &store, &state).then(|| respond(payload, &store, &state))?
 }
 

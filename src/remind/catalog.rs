@@ -18,7 +18,6 @@ use crate::sys::problem::Problem;
 use crate::sys::{self, paths, text};
 
 const CACHE: &str = "catalog";
-const TEXTS_CACHE: &str = "texts";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Item {
@@ -58,7 +57,7 @@ impl Catalog {
         let cached = state.load(CACHE, inputs.value).and_then(|catalog: Self| {
             let version = catalog.with_records(inputs).value;
             Some(Self {
-                texts: state.load(TEXTS_CACHE, version)?,
+                texts: Texts::load(state, version)?,
                 version,
                 ..catalog
             })
@@ -67,7 +66,7 @@ impl Catalog {
             let catalog = Self::build(store);
             let whole = catalog.with_records(inputs);
             if !whole.unsettled {
-                state.save(TEXTS_CACHE, whole.value, &catalog.texts);
+                catalog.texts.save(state, whole.value);
                 state.save(CACHE, inputs.value, &catalog);
             }
             Self {
@@ -81,7 +80,7 @@ impl Catalog {
     /// each call a look at every file.
     pub(super) fn for_call(state: &State, version: u64, scoped: Scoped) -> Option<Self> {
         Some(Self {
-            texts: state.load(TEXTS_CACHE, version)?,
+            texts: Texts::load(state, version)?,
             scoped,
             ..Self::default()
         })

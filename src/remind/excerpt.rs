@@ -4,8 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::guidance::Guidance;
 use super::term::Term;
-use super::words::Vocabulary;
+use super::words::{Terms, Vocabulary};
 use crate::markdown::FrontMatter;
+use crate::state::State;
+use crate::state::packed::Numbers;
+use crate::store::Fingerprint;
 use crate::sys::{self, text};
 
 /// Guidance of more bytes than this is long.
@@ -29,9 +32,21 @@ impl Guidance {
     }
 
     /// `body` is the text to choose from, and `lead` says what it is and where the rest can be read.
-    pub(super) fn excerpt(&self, lead: &str, body: &str, work: &FxHashMap<Term, f32>) -> Self {
+    pub(super) fn excerpt(
+        &self,
+        lead: &str,
+        body: &str,
+        work: &FxHashMap<Term, f32>,
+        state: &State,
+    ) -> Self {
         let pieces = pieces(FrontMatter::split(body).1);
-        let mut ranked: Vec<(usize, f32)> = scores(&pieces, work).into_iter().enumerate().collect();
+        let (name, mut inputs) = (
+            format!("sections-{:x}", sys::hash(&self.key.id)),
+            Fingerprint::default(),
+        );
+        inputs.add(body);
+        let terms = state.cached(&name, inputs, || terms_of(&pieces));
+        let mut ranked = Vec::from_iter(scores(&pieces, &terms, work).into_iter().enumerate());
         ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
         let least = ranked.first().map_or(0.0, |best| best.1 * MIN_SHARE);
         let mut room = MAX_EXCERPT_BYTES;
@@ -111,17 +126,30 @@ fn pieces(body: &str) -> Vec<Piece<'_>> {
     pieces
 }
 
-/// BM25, with the pieces as the documents.
-fn scores(pieces: &[Piece<'_>], work: &FxHashMap<Term, f32>) -> Vec<f32> {
+fn terms_of(pieces: &[Piece<'_>]) -> Vec<Numbers> {
     let mut vocabulary = Vocabulary::default();
+    let terms = pieces.iter().map(|piece| {
+        let Terms { words, pairs } = vocabulary.terms(&[piece.heading, piece.text].join("\n"));
+        words
+            .iter()
+            .chain(&pairs)
+            .map(|own| own.term.into())
+            .collect()
+    });
+    terms.collect()
+}
+
+/// BM25, with the pieces as the documents.
+fn scores(pieces: &[Piece<'_>], terms: &[Numbers], work: &FxHashMap<Term, f32>) -> Vec<f32> {
     let mut spread: FxHashMap<Term, f32> = FxHashMap::default();
-    let counts = pieces.iter().map(|piece| {
+    let counts = terms.iter().map(|terms| {
         let mut counts: FxHashMap<Term, f32> = FxHashMap::default();
-        for terms in [piece.heading, piece.text].map(|text| vocabulary.terms(text)) {
-            let all = terms.words.iter().chain(&terms.pairs);
-            for found in all.filter(|found| work.contains_key(&found.term)) {
-                *counts.entry(found.term).or_default() += 1.0;
-            }
+        for term in terms
+            .iter()
+            .map(Term::from)
+            .filter(|term| work.contains_key(term))
+        {
+            *counts.entry(term).or_default() += 1.0;
         }
         for term in counts.keys() {
             *spread.entry(*term).or_default() += 1.0;

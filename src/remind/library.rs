@@ -134,7 +134,12 @@ impl<'a> Library<'a> {
             guidance::heading_of(domain),
             file.unwrap_or_default()
         );
-        let excerpt = whole.excerpt(&lead, domain.text().unwrap_or_default(), &work.terms());
+        let excerpt = whole.excerpt(
+            &lead,
+            domain.text().unwrap_or_default(),
+            &work.terms(),
+            &self.state,
+        );
         match domain.is_document() {
             true => excerpt,
             false => Guidance {

@@ -8,12 +8,14 @@ use crate::agent::history::typed;
 use crate::agent::slash_command;
 use crate::patch::Line;
 use crate::store::Project;
-use crate::sys::paths;
+use crate::sys::{paths, text};
 
 /// A pasted listing names more files than anyone is working on.
 const MAX_FILES: usize = 20;
 /// Of a path outside the project, the parts that can say something about it.
 const OUTSIDE_PARTS: usize = 3;
+/// The start of an edit shows its topic as well as the whole does.
+const MAX_EDIT_BYTES: usize = 3000;
 
 #[derive(Debug, Default)]
 pub struct Step {
@@ -72,6 +74,8 @@ impl Step {
                 step.written = edits.iter().map(|edit| written(&edit.kind)).collect();
                 if step.files.iter().any(|file| is_plan(file)) {
                     step.request.clone_from(&step.written);
+                } else {
+                    step.written = text::head(&step.written, MAX_EDIT_BYTES).to_owned();
                 }
             }
             Action::Shell { line } => {

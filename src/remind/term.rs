@@ -59,3 +59,9 @@ pub fn files(text: &str) -> impl Iterator<Item = (Term, &str)> {
         names.map(|name| (Term::of(&name.to_lowercase()), name))
     })
 }
+
+impl From<u32> for Term {
+    fn from(hash: u32) -> Self {
+        Self(hash)
+    }
+}

@@ -78,15 +78,12 @@ pub fn of_step(store: &Store, catalog: &Catalog, step: &Step, work: &mut Work) -
             catalog.by_text(step, work, &store.settings.boost),
         );
     }
-    if matches.is_empty() {
-        return matches;
-    }
     let domain_of = |key: &Key| {
         triggers::sendable(store).find(|domain| key.kind == Kind::Domain && domain.name == key.id)
     };
     matches.retain(|found| {
         found.key.kind != Kind::Domain
-            || domain_of(&found.key).is_some() && !vetoed.contains(&found.key)
+            || !store.settings.decisions_only && !vetoed.contains(&found.key)
     });
     matches.sort_by_cached_key(|found| {
         let priority = || domain_of(&found.key).map(|domain| domain.priority);
@@ -180,7 +177,7 @@ impl Catalog {
             key,
             strength,
             chosen: strength >= SEND_AT && rank < MAX_BY_TEXT,
-            causes: work.causes(&self.texts, item),
+            causes: work.causes(item),
         });
         matches.collect()
     }

@@ -56,7 +56,11 @@ pub fn is_vetoed(domain: &Domain, prompt: &Literal<'_>) -> bool {
 pub fn of_path(store: &Store, scoped: &Scoped, file: &Path) -> Vec<Match> {
     let decisions = scoped.0.iter();
     let decisions = decisions.map(|(id, home, globs)| (Kind::Decision, id, home, globs));
-    let domains = sendable(store).filter(|domain| !domain.is_standing());
+    let domains = has_triggers(store)
+        .then(|| sendable(store))
+        .into_iter()
+        .flatten();
+    let domains = domains.filter(|domain| !domain.is_standing());
     let domains = domains.map(|own| {
         (
             Kind::Domain,
@@ -73,6 +77,15 @@ pub fn of_path(store: &Store, scoped: &Scoped, file: &Path) -> Vec<Match> {
         glob::selects_path(globs, &path).then(|| certain(Key::new(kind, id), [&*path], "path"))
     });
     covering.collect()
+}
+
+/// Far cheaper than reading the domains, when there are many.
+fn has_triggers(store: &Store) -> bool {
+    let manifests = store.manifests.iter();
+    let domains = manifests.filter_map(|own| own.object.as_ref()?.get("domains")?.as_object());
+    domains
+        .flatten()
+        .any(|(_, entry)| entry.get("trigger").is_some())
 }
 
 /// The domains whose exact keywords `literal` has, or whose branch this is.

@@ -50,7 +50,7 @@ impl Word {
 }
 
 /// The distinct words of some text. Each is stemmed once, however often it occurs.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Vocabulary {
     pub words: Vec<Word>,
     places: FxHashMap<String, usize>,
@@ -66,6 +66,7 @@ pub struct Split {
 }
 
 /// A word or a pair of words, with the places of its words in a `Vocabulary`.
+#[derive(Debug, Clone)]
 pub(super) struct Found {
     pub term: Term,
     places: (usize, Option<usize>),

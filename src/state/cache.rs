@@ -3,7 +3,8 @@
 //! The format is postcard, so a cached type cannot use serde's `skip_serializing_if`, `flatten`
 //! or `untagged`. A file that is corrupt, or was written by another build, is a miss.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 use once_cell::sync::Lazy;
@@ -49,16 +50,32 @@ impl State {
 
     /// Keeps `value` in place of whatever had this name. Returns whether it could.
     pub fn save<T: Serialize>(&self, name: &str, key: u64, value: &T) -> bool {
-        let write = || {
-            let path = self.cache_file(name)?;
-            let mut bytes = postcard::to_stdvec(value).ok()?;
+        postcard::to_stdvec(value).is_ok_and(|mut bytes| {
             bytes.extend(seal(&bytes, key));
-            super::create_private_folder(path.parent()?).ok()?;
-            let mut scratch = tempfile::NamedTempFile::new_in(path.parent()?).ok()?;
-            scratch.write_all(&bytes).ok()?;
-            scratch.persist(path).ok()
-        };
-        write().is_some()
+            self.write_cache(name, &bytes).is_some()
+        })
+    }
+
+    /// Keeps bytes that a hook streams, so that its memory need not hold them.
+    pub fn save_bytes(&self, name: &str, key: u64, bytes: &[u8]) -> bool {
+        let seal = seal(&(bytes.len() as u64).to_le_bytes(), key);
+        self.write_cache(name, &[bytes, &seal].concat()).is_some()
+    }
+
+    /// The file that starts with what `save_bytes` kept, and the length of that.
+    pub fn open_bytes(&self, name: &str, key: u64) -> Option<(File, u64)> {
+        let (mut file, mut stored) = (File::open(self.cache_file(name)?).ok()?, [0; 8]);
+        let length = file.seek(SeekFrom::End(-8)).ok()?;
+        file.read_exact(&mut stored).ok()?;
+        (stored == seal(&length.to_le_bytes(), key)).then_some((file, length))
+    }
+
+    fn write_cache(&self, name: &str, bytes: &[u8]) -> Option<File> {
+        let path = self.cache_file(name)?;
+        super::create_private_folder(path.parent()?).ok()?;
+        let mut scratch = tempfile::NamedTempFile::new_in(path.parent()?).ok()?;
+        scratch.write_all(bytes).ok()?;
+        scratch.persist(path).ok()
     }
 
     /// An empty file to lock while the value called `name` is being made.

@@ -73,7 +73,7 @@ impl Domain {
     pub(super) fn from_manifest(name: &str, entry: Fields<'_>, layer: &Layer) -> Self {
         let rules_file = match entry.text("rules_file") {
             Some(file) => file.replace('\\', "/"),
-            None => format!("domains/{}.md", name.to_lowercase()),
+            None => ["domains/", &name.to_lowercase(), ".md"].concat(),
         };
         let plain = Self::new(name, rules_file, layer);
         Self {
@@ -120,6 +120,9 @@ impl Domain {
     /// Where `rules_file` points, unchecked: in the store, or else a document in the project.
     pub(super) fn location(&self) -> PathBuf {
         let in_store = self.layer.folder.join(&self.rules_file);
+        if self.rules_file.starts_with("domains/") {
+            return in_store;
+        }
         // Outside the store, a manifest may name only documents: never `.env` or a key.
         let is_document = relative::is_document(&self.rules_file);
         let beside = self
@@ -127,9 +130,8 @@ impl Domain {
             .folder
             .parent()
             .map(|root| root.join(&self.rules_file));
-        let usual = self.rules_file.starts_with("domains/");
         beside
-            .filter(|beside| !usual && is_document && !in_store.exists() && beside.exists())
+            .filter(|beside| is_document && !in_store.exists() && beside.exists())
             .unwrap_or(in_store)
     }
 

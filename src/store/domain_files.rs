@@ -43,24 +43,22 @@ pub(super) fn domains_of(manifest: &Manifest, problems: &RefCell<Vec<Problem>>) 
     }
     let listing = Listing::of(layer, DOMAINS, "md", None);
     problems.borrow_mut().extend(listing.problems);
-    let file_name = |domain: &Domain| {
-        domain
-            .rules_file
-            .rsplit('/')
-            .next()
-            .unwrap_or_default()
-            .to_lowercase()
-    };
-    let known: FxHashSet<String> = domains
-        .iter()
-        .flat_map(|domain| {
-            [
-                file_name(domain),
-                format!("{}.md", domain.name.to_lowercase()),
-            ]
-        })
+    let files: FxHashSet<&str> = (domains.iter())
+        .filter_map(|domain| domain.rules_file.rsplit('/').next())
         .collect();
-    for file in listing.names.iter().map(|file| file.to_string_lossy()) {
+    let mut unlisted = Vec::from_iter(listing.names.iter().map(|file| file.to_string_lossy()));
+    unlisted.retain(|file| !files.contains(&**file));
+    if unlisted.is_empty() {
+        return domains;
+    }
+    let known: FxHashSet<String> = (files.iter().map(|file| file.to_lowercase()))
+        .chain(
+            domains
+                .iter()
+                .map(|domain| format!("{}.md", domain.name.to_lowercase())),
+        )
+        .collect();
+    for file in unlisted {
         let name = stem(file.as_ref());
         if !known.contains(&file.to_lowercase()) && !name.eq_ignore_ascii_case("readme") {
             let name = if name.eq_ignore_ascii_case(domain::GLOBAL) {

@@ -1,15 +1,18 @@
 //! For each word, pair of words and file name, the items that it is typical of.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
+use super::postings::{Posting, Postings};
 use crate::remind::guidance::Key;
 use crate::remind::lexicon;
 use crate::remind::term::{self, Term};
 use crate::remind::words::{Vocabulary, Word};
-use crate::state::packed::{PackedList, Table};
+use crate::state::State;
+use crate::state::packed::PackedList;
 use crate::sys::text;
 
+const KEYS_CACHE: &str = "text-keys";
+const POSTINGS_CACHE: &str = "text-postings";
 /// An item is filed under its most typical terms of each sort. More add size and no accuracy.
 const MAX_TERMS: usize = 150;
 const MAX_TEXT_BYTES: usize = 256 << 10;
@@ -32,18 +35,10 @@ pub struct Source {
     pub text: String,
 }
 
-/// The weights are in 255ths.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Posting {
-    pub item: u32,
-    pub text: u8,
-    pub title: u8,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Texts {
     pub keys: PackedList<Key>,
-    pub(super) postings: Table<Posting>,
+    pub(super) postings: Postings,
 }
 
 type Weights = FxHashMap<Term, f32>;
@@ -60,7 +55,22 @@ struct Counts {
 impl Texts {
     /// Whether the word is typical of any item.
     pub fn knows(&self, word: &Word) -> bool {
-        self.postings.contains(word.term)
+        !self.postings.find(&[word.term]).is_empty()
+    }
+
+    pub fn load(state: &State, version: u64) -> Option<Self> {
+        let (file, length) = state.open_bytes(POSTINGS_CACHE, version)?;
+        Some(Self {
+            keys: state.load(KEYS_CACHE, version)?,
+            postings: Postings::Cached(file, length),
+        })
+    }
+
+    pub fn save(&self, state: &State, version: u64) {
+        if let Postings::Built(bytes) = &self.postings {
+            state.save_bytes(POSTINGS_CACHE, version, bytes);
+            state.save(KEYS_CACHE, version, &self.keys);
+        }
     }
 
     pub fn build(sources: Vec<Source>) -> Self {
@@ -73,8 +83,8 @@ impl Texts {
         let pair_shares = shares(items.iter().map(|item| &item.pairs));
         let worth = worth_of_words(&word_shares, &vocabulary);
         let citing = sum(items.iter().map(|item| &item.files));
-        let mut postings: Vec<(Term, Posting)> = Vec::new();
-        for (number, (item, shares)) in items.iter().zip(&pair_shares).enumerate() {
+        let mut postings: Vec<Posting> = Vec::new();
+        for (number, (item, shares)) in (0..=u16::MAX).zip(items.iter().zip(&pair_shares)) {
             let title = unit(map(&item.title, |term, _| worth[&term]));
             let words = map(&item.words, |term, count| {
                 count.powf(COUNT_POWER) * worth[&term]
@@ -91,18 +101,16 @@ impl Texts {
                 text.entry(*term).or_default();
             }
             let byte = |weight: f32| (weight * 255.0).round() as u8;
-            postings.extend(text.into_iter().map(|(term, weight)| {
-                let posting = Posting {
-                    item: number as u32,
-                    text: byte(weight),
-                    title: title.get(&term).copied().map_or(0, byte),
-                };
-                (term, posting)
+            postings.extend(text.into_iter().map(|(term, weight)| Posting {
+                term,
+                item: number,
+                text: byte(weight),
+                title: title.get(&term).copied().map_or(0, byte),
             }));
         }
         Self {
             keys: sources.into_iter().map(|source| source.key).collect(),
-            postings: postings.into_iter().collect(),
+            postings: Postings::of(postings),
         }
     }
 }

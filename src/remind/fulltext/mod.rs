@@ -1,6 +1,7 @@
 //! Matches the whole text of guidance against the work of a turn.
 
 mod index;
+mod postings;
 mod weights;
 mod work;
 

@@ -1,15 +1,16 @@
 //! What a turn has been about so far. It is kept between hooks, so it holds no text: only the
 //! hashes of those terms that the store has too.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::index::Texts;
+use super::postings::Posting;
 use super::weights::Features;
 use crate::remind::guidance::{Cause, Key};
 use crate::remind::step::Step;
 use crate::remind::term::{self, Term};
-use crate::remind::words::Vocabulary;
+use crate::remind::words::{Found, Vocabulary};
 use crate::sys::text;
 
 /// Only the start of a long text is read.
@@ -67,16 +68,22 @@ pub struct Work {
     pub settled: Vec<Key>,
     /// The prompt opted out of topics.
     pub is_off: bool,
-    /// The terms that this process has seen, as they were written.
+    /// The terms that this process has seen, with where `vocabulary` has their words.
     #[serde(skip)]
-    spellings: FxHashMap<Term, String>,
+    seen: FxHashMap<Term, Found>,
+    #[serde(skip)]
+    vocabulary: Vocabulary,
+    #[serde(skip)]
+    file_names: Vec<(Term, String)>,
+    /// Those of the terms in the bags, in order.
+    #[serde(skip)]
+    postings: Vec<Posting>,
 }
 
 impl Work {
     /// Returns whether the step brought any new term that the store has.
     pub fn add(&mut self, step: &Step, texts: &Texts) -> bool {
-        let mut vocabulary = Vocabulary::default();
-        let mut found: [FxHashSet<Term>; Sort::ALL.len()] = Default::default();
+        let mut found: [Vec<Term>; Sort::ALL.len()] = Default::default();
         for (sort, text) in [
             (Some(Sort::Prompt), &step.prompt),
             (Some(Sort::Actions), &step.actions),
@@ -85,31 +92,31 @@ impl Work {
             (None, &step.read),
         ] {
             let text = text::head(text, MAX_TEXT_BYTES);
-            let terms = vocabulary.terms(text);
+            let terms = self.vocabulary.terms(text);
             let words = sort.map(|sort| (sort, terms.words));
             for (sort, terms) in words.into_iter().chain([(Sort::Pairs, terms.pairs)]) {
-                for own in terms {
-                    if found[sort as usize].insert(own.term)
-                        && (sort != Sort::Pairs || texts.postings.contains(own.term))
-                    {
-                        self.spellings.insert(own.term, vocabulary.spelling(&own));
-                    }
+                found[sort as usize].extend(terms.iter().map(|own| own.term));
+                self.seen
+                    .extend(terms.into_iter().map(|own| (own.term, own)));
+            }
+            if sort != Some(Sort::Written) {
+                for (term, name) in term::files(text) {
+                    found[Sort::Files as usize].push(term);
+                    self.file_names.push((term, name.to_owned()));
                 }
             }
-            for (term, name) in term::files(text).filter(|_| sort != Some(Sort::Written)) {
-                found[Sort::Files as usize].insert(term);
-                self.spellings.insert(term, name.to_owned());
-            }
         }
+        let old = self.bags.iter().map(|bag| &bag.terms);
+        let all = Vec::from_iter(found.iter().chain(old).flatten().copied());
+        self.postings = texts.postings.find(&in_order(all));
+        self.postings
+            .retain(|own| usize::from(own.item) < texts.keys.len());
         let mut has_grown = false;
-        for (bag, mut terms) in self.bags.iter_mut().zip(found) {
-            for old in &bag.terms {
-                terms.remove(old);
-            }
-            bag.length += terms.len();
-            let mut known = Vec::from_iter(terms);
-            known.retain(|term| texts.postings.contains(*term));
-            known.sort_unstable();
+        for (bag, terms) in self.bags.iter_mut().zip(found) {
+            let (mut known, old) = (in_order(terms), in_order(bag.terms.clone()));
+            known.retain(|term| old.binary_search(term).is_err());
+            bag.length += known.len();
+            known.retain(|term| postings_of(&self.postings, *term).next().is_some());
             has_grown |= !known.is_empty();
             let excess = (bag.terms.len() + known.len()).saturating_sub(MAX_TERMS);
             let dropped = excess.min(bag.terms.len());
@@ -125,7 +132,11 @@ impl Work {
         let mut items = vec![Features::default(); texts.keys.len()];
         for (sort, bag) in Sort::ALL.into_iter().zip(&self.bags) {
             let ((in_text, in_title), scale) = (sort.features(), bag.scale(sort));
-            for posting in bag.terms.iter().flat_map(|term| texts.postings.get(*term)) {
+            for posting in bag
+                .terms
+                .iter()
+                .flat_map(|term| postings_of(&self.postings, *term))
+            {
                 let item = &mut items[posting.item as usize];
                 item[in_text] += f32::from(posting.text) * scale;
                 if let Some(in_title) = in_title {
@@ -146,20 +157,23 @@ impl Work {
     }
 
     /// The terms that speak for an item, the weightiest first. Those of an earlier hook are unknown.
-    pub fn causes(&self, texts: &Texts, item: usize) -> Vec<Cause> {
+    pub fn causes(&self, item: usize) -> Vec<Cause> {
         let mut causes: Vec<(u32, Cause)> = Vec::new();
         for (sort, bag) in Sort::ALL.into_iter().zip(&self.bags) {
             causes.extend(bag.terms.iter().filter_map(|term| {
-                let word = self.spellings.get(term)?;
-                let mut postings = texts.postings.get(*term).into_iter();
-                let posting = postings.find(|own| own.item as usize == item)?;
+                let posting =
+                    postings_of(&self.postings, *term).find(|own| own.item as usize == item)?;
+                let word = match self.file_names.iter().find(|own| own.0 == *term) {
+                    Some((_, name)) => name.clone(),
+                    None => self.vocabulary.spelling(self.seen.get(term)?),
+                };
                 let via = match sort {
                     Sort::Files => "cited file",
                     _ if posting.title > 0 => "title",
                     _ => "text",
                 };
                 let weight = u32::from(posting.text) + u32::from(posting.title);
-                Some((weight, Cause::new(word, via)))
+                Some((weight, Cause::new(&word, via)))
             }));
         }
         causes.sort_by(|one, other| other.0.cmp(&one.0).then(one.1.word.cmp(&other.1.word)));
@@ -169,7 +183,7 @@ impl Work {
 
     /// Each term with how surely it shows the topic.
     pub fn terms(&self) -> FxHashMap<Term, f32> {
-        let seen = self.spellings.keys().map(|term| (*term, 1.0));
+        let seen = self.seen.keys().map(|term| (*term, 1.0));
         let mut terms: FxHashMap<Term, f32> = seen.collect();
         for (sort, weight) in [
             (Sort::Written, 0.4),
@@ -192,4 +206,15 @@ impl Bag {
             _ => 1.0 / 255.0 / (self.length as f32 + LENGTH_PRIOR).sqrt(),
         }
     }
+}
+
+fn in_order(mut terms: Vec<Term>) -> Vec<Term> {
+    terms.sort_unstable();
+    terms.dedup();
+    terms
+}
+
+fn postings_of(all: &[Posting], term: Term) -> impl Iterator<Item = &Posting> {
+    let rest = &all[all.partition_point(|own| own.term < term)..];
+    rest.iter().take_while(move |own| own.term == term)
 }

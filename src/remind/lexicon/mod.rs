@@ -1,7 +1,9 @@
 //! What Precept knows about words, from the model-written lists beside this file.
 
+use std::cmp::Ordering;
+
 use once_cell::sync::Lazy;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::words::{Script, Word};
 
@@ -9,10 +11,7 @@ pub const EVERYDAY: f32 = 0.4;
 pub const COMMON: f32 = 0.7;
 pub const RARE: f32 = 1.0;
 
-static STOP_WORDS: Lazy<FxHashSet<&str>> = Lazy::new(|| {
-    // A list knows its length, which spares the set from growing.
-    FxHashSet::from_iter(Vec::from_iter(words_in(include_str!("stop.txt"))))
-});
+const STOP_WORDS: &str = include_str!("stop.txt");
 
 /// Stemming these takes most of a millisecond, so a hook relies on what the index copied.
 static RARITIES: Lazy<FxHashMap<String, f32>> = Lazy::new(|| {
@@ -25,8 +24,32 @@ static RARITIES: Lazy<FxHashMap<String, f32>> = Lazy::new(|| {
 });
 
 pub fn is_stop(word: &str) -> bool {
-    STOP_WORDS.contains(word)
-        || word.len() <= 6 && word.starts_with(|first| Script::of(first) == Script::Hiragana)
+    search(
+        STOP_WORDS.split_once('\n').unwrap_or_default().1.as_bytes(),
+        word.as_bytes(),
+    ) || word.len() <= 6 && word.starts_with(|first| Script::of(first) == Script::Hiragana)
+}
+
+/// A binary search in the text itself: building a set would cost a hook more than its words do.
+fn search(mut list: &[u8], word: &[u8]) -> bool {
+    while !list.is_empty() {
+        let (head, tail) = list.split_at(list.len() / 2);
+        let start = head
+            .iter()
+            .rposition(u8::is_ascii_whitespace)
+            .map_or(0, |gap| gap + 1);
+        let end = head.len()
+            + tail
+                .iter()
+                .take_while(|own| !own.is_ascii_whitespace())
+                .count();
+        list = match word.cmp(&list[start..end]) {
+            Ordering::Equal => return true,
+            Ordering::Less => &list[..start.saturating_sub(1)],
+            Ordering::Greater => &list[list.len().min(end + 1)..],
+        };
+    }
+    false
 }
 
 /// How much a stem says about a topic: `EVERYDAY`, `COMMON` or `RARE`.
@@ -91,4 +114,16 @@ fn phrases(line: &str) -> impl Iterator<Item = &str> {
     line.split(',')
         .map(str::trim)
         .filter(|phrase| !phrase.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_stop_word_is_found_and_no_other() {
+        for word in words_in(STOP_WORDS) {
+            assert!(is_stop(word) && !is_stop(&format!("{word}q")), "{word}");
+        }
+    }
 }
