@@ -154,6 +154,17 @@ impl<'c> Call<'c> {
         if folders.is_empty() && (paths.is_empty() || !text.is_empty()) {
             folders.push(self.home.cwd.clone());
         }
+        // A link in the project may lead to a file that is under other rules.
+        let is_linked = |path: &&PathBuf| {
+            let mut steps = path.ancestors().take_while(|step| *step != self.home.top());
+            path.starts_with(self.home.top()) && steps.any(Path::is_symlink)
+        };
+        paths.extend(Vec::from_iter(
+            paths
+                .iter()
+                .filter(is_linked)
+                .map(|path| sys::paths::real(path)),
+        ));
         let is_shell_or_search = !matches!(self.tool.action, Action::Changes(_));
         folders.extend(paths.into_iter().map(|mut path| {
             if !(is_shell_or_search && path.is_dir()) {

@@ -79,14 +79,7 @@ impl Guards<'_> {
 }
 
 impl<'s> Guard<'s> {
-    /// Every rule and decision of the store, as if all were its nearest layer's. It touches no state.
-    pub fn new(store: &'s Store) -> Self {
-        Self {
-            index: Index::of(store.active_decisions()),
-            ..Self::at(store, &store.project.root, store.rules())
-        }
-    }
-
+    /// `root` is where the globs of `rules` start.
     pub(super) fn at(
         store: &'s Store,
         root: &Path,

@@ -126,11 +126,6 @@ impl Guards<'_> {
         !self.all.is_empty()
     }
 
-    /// Whether there is no check and no decision to break.
-    pub fn is_empty(&self) -> bool {
-        self.all.iter().all(Guard::is_empty)
-    }
-
     /// What is wrong with the stores and checks that have been used so far.
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems = self.broken_decisions.clone();
@@ -173,6 +168,10 @@ impl<'h> Rulebooks<'h> {
             places.insert(folder, place);
         }
         for book in &mut books {
+            if let Some((store, state)) = book.other.as_ref().zip(state) {
+                let state = state.for_folder(&store.project.root);
+                store.load_rules_through(|files, read| state.cached("rules", files, read));
+            }
             book.on_sight = sight::rules_for(book.store(), &book.folders, state);
         }
         Self {

@@ -27,7 +27,7 @@ impl Guards<'_> {
             .collect()
     }
 
-    pub fn runs_required(&self, call: &Call) -> bool {
+    pub(super) fn runs_required(&self, call: &Call) -> bool {
         let mut rules = self
             .all
             .iter()

@@ -75,6 +75,8 @@ struct Written {
     top: PathBuf,
     /// A hash of its path.
     file: u64,
+    /// A turn has been held for it, so only a commit has to look again.
+    is_raised: bool,
 }
 
 impl Run {
@@ -97,7 +99,7 @@ fn place(violation: &Violation) -> u64 {
     violation.key() ^ sys::hash(&violation.file)
 }
 
-/// Whether a call may write what it does not spell out. What git brings from other commits or
+/// Whether a shell line may write what it does not spell out. What git brings from other commits or
 /// from the stash is not the agent's writing.
 pub fn may_be_written_by(call: &Call) -> bool {
     let is_own_work = |command: &Command| {
@@ -105,9 +107,9 @@ pub fn may_be_written_by(call: &Call) -> bool {
             || command.arguments().subcommand() == Some("apply")
             || !effects::of(command).is_empty()
     };
-    call.text().is_empty()
-        || call.commands("git", "stash").is_empty()
-            && call.line().script.unseen_writers().any(is_own_work)
+    let script = &call.line().script;
+    (script.unseen_writers().any(is_own_work) || script.unread().is_some())
+        && call.commands("git", "stash").is_empty()
 }
 
 /// The calls of one agent.
@@ -144,12 +146,6 @@ fn checkouts<'b>(books: &'b Rulebooks) -> BTreeMap<&'b Path, &'b Project> {
 }
 
 impl Guards<'_> {
-    /// Whether any check depends on what is written.
-    pub fn minds_writes(&self) -> bool {
-        let mut rules = self.all.iter().flat_map(|guard| &guard.rules);
-        self.reads_content() || rules.any(|rule| rule.follows_edits())
-    }
-
     fn reads_content(&self) -> bool {
         let reads = |guard: &Guard| {
             !guard.index.is_empty() || guard.rules.iter().any(|rule| rule.reads_text())
@@ -165,8 +161,7 @@ impl Tracker<'_> {
             .update(|unseen: &mut Unseen| unseen.counted = Some(BTreeSet::new()));
     }
 
-    /// Notes that the call with this `id` starts. Whether it may write is mostly settled when it
-    /// ends, so that its line need not be parsed twice.
+    /// Notes that the call with this `id`, which may write unseen, starts.
     pub fn start(&self, id: u64, call: &Call, books: &Rulebooks, guards: &Guards) {
         let checkouts = checkouts(books);
         let Some(start) = (!checkouts.is_empty())
@@ -175,14 +170,14 @@ impl Tracker<'_> {
         else {
             return;
         };
-        let commits = call.commits() && may_be_written_by(call);
+        let (commits, is_required) = (call.commits(), guards.runs_required(call));
         let run = |(top, project): (&Path, &Project)| Run {
             call: id,
             agent: self.agent,
             top: top.to_owned(),
             start,
             end: None,
-            is_required: false,
+            is_required,
             head: commits
                 .then(|| project.repository()?.head())
                 .flatten()
@@ -199,7 +194,6 @@ impl Tracker<'_> {
                 unseen.counted.as_mut().is_some_and(|tops| {
                     !tops.contains(project.top())
                         && guards.reads_content()
-                        && may_be_written_by(call)
                         && tops.insert(project.top().to_owned())
                 })
             };
@@ -238,24 +232,24 @@ impl Tracker<'_> {
         Rulebooks::gather(self.home, Some(self.state), folders)
     }
 
-    /// Whether the call has started, and has not ended.
-    pub fn is_running(&self, id: u64) -> bool {
-        let unseen: Unseen = self.memory.read();
-        unseen.runs.iter().any(|run| run.is_open(id))
-    }
-
-    /// Notes that it has ended, or has gone to the background.
-    pub fn end(&self, id: u64, may_write: bool, is_required: bool, goes_on: bool) {
-        let end = match goes_on || !may_write {
+    /// Notes that it has ended, or that it `goes_on` in the background.
+    pub fn end(&self, id: u64, goes_on: impl FnOnce() -> bool) {
+        if !self
+            .memory
+            .read::<Unseen>()
+            .runs
+            .iter()
+            .any(|run| run.is_open(id))
+        {
+            return;
+        }
+        let end = match goes_on() {
             true => STILL_RUNNING,
             false => self.memory.file_time().unwrap_or_default(),
         };
         self.memory.update(|unseen: &mut Unseen| {
-            let is_it = |run: &Run| run.is_open(id);
-            unseen.runs.retain(|run| may_write || !is_it(run));
-            for run in unseen.runs.iter_mut().filter(|run| is_it(run)) {
+            for run in unseen.runs.iter_mut().filter(|run| run.is_open(id)) {
                 run.end = Some(end);
-                run.is_required |= is_required;
             }
             if unseen.runs.len() > MAX_RUNS {
                 unseen.runs.dedup_by(|later, run| {
@@ -289,6 +283,7 @@ impl Tracker<'_> {
                 agent: run.agent,
                 top: run.top.clone(),
                 file: sys::hash_path(file),
+                is_raised: false,
             })
         };
         let files: Vec<Written> = edited.into_iter().filter_map(written).collect();
@@ -322,11 +317,20 @@ impl Tracker<'_> {
         unseen
             .runs
             .retain(|run| run.end.is_some() && is_due(run.agent, &run.top));
-        unseen.files.retain(|file| is_due(file.agent, &file.top));
-        let tops = unseen.runs.iter().map(|run| &run.top);
-        let tops: BTreeSet<&PathBuf> = tops
-            .chain(unseen.files.iter().map(|own| &own.top))
-            .collect();
+        let ends_turn = matches!(moment, Moment::EndOfTurn);
+        let waiting = unseen
+            .files
+            .iter()
+            .filter(|file| is_due(file.agent, &file.top) && !(ends_turn && file.is_raised));
+        let tops = unseen
+            .runs
+            .iter()
+            .map(|run| &run.top)
+            .chain(waiting.map(|file| &file.top));
+        let tops: BTreeSet<PathBuf> = tops.cloned().collect();
+        unseen
+            .files
+            .retain(|file| is_due(file.agent, &file.top) && tops.contains(&file.top));
         let mut review = Review::default();
         if tops.is_empty() {
             return review;
@@ -335,7 +339,7 @@ impl Tracker<'_> {
         let mut at_fault = Vec::new();
         // A work tree that has been removed leaves nothing to check.
         let exists = |top: &PathBuf| Checkout::around(top).filter(|checkout| checkout.root == *top);
-        for checkout in tops.into_iter().filter_map(exists) {
+        for checkout in tops.iter().filter_map(exists) {
             match self.check(&unseen, &checkout, &mut review) {
                 Ok(files) => at_fault.extend(files),
                 Err(error) => {
@@ -345,7 +349,6 @@ impl Tracker<'_> {
                 }
             }
         }
-        let ends_turn = matches!(moment, Moment::EndOfTurn);
         let noted = self.memory.update(|all: &mut Unseen| {
             all.runs.retain_mut(|run| {
                 let goes_on = run.end == Some(STILL_RUNNING) && !ends_turn;
@@ -354,7 +357,11 @@ impl Tracker<'_> {
                 goes_on || !was_checked
             });
             all.files.retain(|file| !unseen.files.contains(file));
-            all.files.extend(at_fault);
+            let note = |file| Written {
+                is_raised: ends_turn,
+                ..file
+            };
+            all.files.extend(at_fault.into_iter().map(note));
             if ends_turn {
                 review
                     .violations
@@ -416,6 +423,7 @@ impl Tracker<'_> {
             agent: *agent,
             top: top.clone(),
             file: sys::hash_path(file),
+            is_raised: false,
         };
         Ok(at_fault.map(note).collect())
     }

@@ -125,7 +125,7 @@ impl Violation {
         let is_key = |word: &str| word.len() >= 16 && word.matches(char::is_numeric).count() >= 2;
         let mut words = self
             .subject
-            .split(|sign: char| !sign.is_ascii_alphanumeric() && !"_-+/".contains(sign));
+            .split(|sign: char| !sign.is_ascii_alphanumeric());
         if words.any(is_key) || line.match_indices(&self.subject).take(1).any(overlaps) {
             self.fault = self.fault.replace(&self.subject, secrets::REDACTED);
             self.subject = secrets::REDACTED.into();
@@ -154,12 +154,7 @@ impl Violation {
         }
     }
 
-    /// Names the tag or id, the fault, the why and what to do instead.
-    pub fn reason(&self) -> String {
-        self.reason_with(&self.placed())
-    }
-
-    /// As `reason`, for one or more faults against the same rule or decision.
+    /// Names the tag or id, one or more faults against it, the why and what to do instead.
     pub fn reason_with(&self, faults: &str) -> String {
         let mut reason = match self.kind {
             Subject::Decision => format!("Decision {}: {}\n{faults}", self.id, self.statement),

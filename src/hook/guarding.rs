@@ -32,9 +32,8 @@ pub fn before_tool(hook: &mut Call<'_>) {
     }
     let tracker = tracker(hook);
     let memory = &tracker.memory;
-    let minds_writes = guards.minds_writes();
     let mut written = Vec::new();
-    if minds_writes && (guards.may_gate(&call) || call.commits()) {
+    if guards.may_gate(&call) || call.commits() {
         written = review(hook, &tracker, Moment::Command(&books));
         written.retain(|_| call.commits());
     }
@@ -76,12 +75,11 @@ pub fn before_tool(hook: &mut Call<'_>) {
     let held = verdict.held.into_iter();
     hook.events
         .extend(held.map(|id| Event::new(Kind::Held, Subject::Decision, id)));
-    if minds_writes {
-        tracker.accept(&verdict.violations);
-        tracker.before_edit(&call);
-        if is_shell(tool) || hides_writes(tool) {
-            tracker.start(call_id(hook), &call, &books, &guards);
-        }
+    tracker.accept(&verdict.violations);
+    tracker.before_edit(&call);
+    // Whatever the rules are here: a script may write into a package that has a store of its own.
+    if hides_writes(tool) || is_shell(tool) && unseen::may_be_written_by(&call) {
+        tracker.start(call_id(hook), &call, &books, &guards);
     }
 }
 
@@ -105,11 +103,9 @@ pub fn after_tool(hook: &mut Call<'_>) {
             progress.note_call(tracker.agent, id, &steps, &outcome)
         });
     }
-    if (is_shell(tool) || hides_writes(tool)) && tracker.is_running(id) {
-        let may_write = unseen::may_be_written_by(&call);
-        let goes_on = may_write && outcome.status == Status::Unknown && !hook.payload.is_interrupt;
-        tracker.end(id, may_write, guards.runs_required(&call), goes_on);
-    }
+    tracker.end(id, || {
+        outcome.status == Status::Unknown && !hook.payload.is_interrupt
+    });
 }
 
 pub fn session_start(hook: &mut Call<'_>) {
@@ -130,9 +126,7 @@ pub fn prompt(hook: &mut Call<'_>) {
             let outcome = task.outcome();
             memory.update(|progress: &mut Progress| progress.note_end(id, &outcome));
         }
-        if tracker.is_running(id) {
-            tracker.end(id, true, false, false);
-        }
+        tracker.end(id, || false);
         return;
     }
     session_start(hook);

@@ -46,7 +46,7 @@ pub const COMMANDS: &str = "commands";
 /// A hash of each part of a pack as it was added, by which an update tells what has been edited.
 pub const PACKS: &str = "packs.json";
 pub const EVALS: &str = "evals";
-const MIN_CACHED_RULES_BYTES: u64 = 1024;
+const MIN_CACHED_RULES_BYTES: u64 = 256;
 
 /// What could be read, and what was wrong with the rest.
 type Loaded<T> = (Vec<T>, Vec<Problem>);

@@ -34,19 +34,15 @@ impl Checked<'_> {
                 return None;
             }
             let names = quoted(missing.iter().map(|own| own.typed.as_str()), " and ");
-            let fault = match progress.has_failed(first) {
-                true => format!(
-                    "`{gated}` may run only after {names} has succeeded. Its last run failed."
-                ),
-                false => format!(
-                    "`{gated}` may run only after {names} has succeeded, with no edit of code since."
-                ),
-            };
             let runnable = |own: &&Phrase| runnable(line.project, &own.typed);
-            let commands: Vec<String> = missing.iter().map(runnable).collect();
+            let commands = Vec::from_iter(missing.iter().map(runnable)).join(" && ");
+            let (why, first) = match progress.has_failed(first) {
+                true => (". Its last run failed", "mend what made it fail, and "),
+                false => (", with no edit of code since", ""),
+            };
+            let fault = format!("`{gated}` may run only after {names} has succeeded{why}.");
             let remedy = format!(
-                "run `{} && {gated}`, or run it first and with no filter on its output",
-                commands.join(" && ")
+                "{first}run `{commands} && {gated}`, or run it first and with no filter on its output"
             );
             let violation = self.broken(Key::Before, gated, fault).instead(remedy);
             Some(violation.at("", line.script.commands[index].line))

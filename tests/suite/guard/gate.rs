@@ -283,6 +283,18 @@ fn no_format_prints_a_secret() {
 }
 
 #[test]
+fn a_long_name_is_not_taken_for_a_secret() {
+    let sandbox = branched(&[(RULES, "[MODEL] Old.\n  Forbid-text: claude-3[\\w-]+\n")]);
+    sandbox.write("a.py", "model = 'claude-3-5-sonnet-20241022'\n");
+    assert!(
+        sandbox
+            .run(&["check"])
+            .stdout
+            .contains("`claude-3-5-sonnet-20241022`")
+    );
+}
+
+#[test]
 fn a_detached_head_takes_its_branch_from_ci_or_says_that_it_has_none() {
     let sandbox = branched(&[(RULES, &format!("{NOTES}  Branches: release/*\n"))]);
     sandbox.git(&["switch", "-q", "--detach"]);

@@ -1,7 +1,7 @@
 //! Odd, deep and huge input: the guard's parsers neither fail nor guess.
 
 use precept::agent::action::ToolCall;
-use precept::guard::{Call, Guard, Progress, Rulebooks};
+use precept::guard::{self, Call, Progress, Rulebooks};
 use precept::shell;
 use precept::source::{Code, Language};
 use precept::store::Decision;
@@ -67,9 +67,8 @@ fn busy() -> Sandbox {
 fn any_command_is_judged_and_a_quoted_one_is_never_stopped() {
     let sandbox = busy();
     let store = store_of(&sandbox);
-    let guard = Guard::new(&store);
     let property = |line: String| {
-        guard.judge_command(&line, &Progress::default);
+        guard::judge(&store, &ToolCall::shell(&line));
         let tool = ToolCall::shell(&line);
         let call = Call::finished(&store.project, &tool);
         let books = Rulebooks::gather(&store, None, call.folders());
@@ -84,8 +83,7 @@ fn any_command_is_judged_and_a_quoted_one_is_never_stopped() {
         );
         let quoted = format!("echo '{}'", line.replace('\'', r"'\''"));
         prop_assert!(
-            guard
-                .judge_command(&quoted, &Progress::default)
+            guard::judge(&store, &ToolCall::shell(&quoted))
                 .violations
                 .is_empty()
         );
@@ -101,13 +99,12 @@ fn any_file_is_judged_and_writing_it_again_adds_nothing() {
     let sandbox = busy();
     sandbox.write(RULES, "[A] A.\n  Forbid-text: é\n");
     let store = store_of(&sandbox);
-    let guard = Guard::new(&store);
     let property = |(file, text): (&str, String)| {
         let call = json!({"file_path": file, "content": text});
         let call = ToolCall::read("Write", call, &store.project);
-        guard.judge(&call, &Progress::default);
+        guard::judge(&store, &call);
         sandbox.write(file, &text);
-        prop_assert!(guard.judge(&call, &Progress::default).violations.is_empty());
+        prop_assert!(guard::judge(&store, &call).violations.is_empty());
         Ok(())
     };
     TestRunner::new(seeded())

@@ -202,3 +202,14 @@ fn an_instruction_file_holds_in_an_added_folder_that_is_no_repository() {
     ]);
     assert!(bash_from(&sandbox, &sandbox.root.with_file_name("notes"), "git stash").is_denied());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_into_another_repository_does_not_get_past_its_rules() {
+    let sandbox = Sandbox::new(&[("../shared/.precept/rules.md", HOUSE)]);
+    sandbox.git(&["init", "-q", "../shared"]);
+    std::os::unix::fs::symlink("../shared", sandbox.root.join("link")).unwrap();
+    assert!(write(&sandbox, "link/gen/a", "").is_denied());
+    assert!(bash(&sandbox, "echo x > link/gen/a").is_denied());
+    assert!(write(&sandbox, "link/src/a", "").is_silent());
+}

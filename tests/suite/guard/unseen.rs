@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::{DATES, MOMENT, RULES, bash, dates, edited, ran_with, stop, write};
-use crate::support::{Answer, Sandbox};
+use crate::support::{Answer, Ran, Sandbox};
 
 fn project(level: &str) -> Sandbox {
     let sandbox = Sandbox::new(&[
@@ -128,4 +128,35 @@ fn a_formatter_is_not_blamed_for_what_the_user_had_left_in_a_file() {
         held.contains("a.ts:2") && !held.contains("a.ts:1"),
         "{held}"
     );
+}
+
+#[test]
+fn a_script_at_the_root_is_held_to_the_store_of_the_package_that_it_writes_into() {
+    let sandbox = Sandbox::new(&[
+        (RULES, "[STASH] No.\n  Forbid: git stash\n"),
+        (&format!("web/{DATES}"), &dates(json!({}))),
+    ]);
+    scaffold(&sandbox, "a.ts");
+    assert!(commit(&sandbox).is_silent());
+    scaffold(&sandbox, "web/a.ts");
+    assert!(commit(&sandbox).to_model.contains("web/a.ts:1"));
+}
+
+#[cfg(unix)]
+#[test]
+fn git_is_asked_only_when_something_may_have_been_written() {
+    let sandbox = project("deny");
+    // With no git to run, any attempt is reported.
+    let tried = |event| {
+        let mut hook = sandbox.hook_command();
+        let ran = Ran::of(hook.env("PATH", ""), sandbox.payload(event, json!({})));
+        Answer::of(ran).to_user.contains("could not check")
+    };
+    edited(&sandbox, "a.ts", "");
+    ran_with(&sandbox, "git status && ls | head && echo x > b.txt", || ());
+    assert!(!tried("Stop"));
+    scaffold(&sandbox, "a.ts");
+    assert!(stop(&sandbox, false).blocks_stop && !tried("Stop"));
+    ran_with(&sandbox, "npm test", || ());
+    assert!(tried("Stop"));
 }
