@@ -80,7 +80,7 @@ impl<'a> History<'a> {
     }
 
     /// The last commit that had a deleted path.
-    pub fn last_with(&self, gone: &Entry<Deletion>) -> Option<Id> {
+    fn last_with(&self, gone: &Entry<Deletion>) -> Option<Id> {
         match gone.value {
             Some(commit) => self.repository.commit(commit)?.parents.first().copied(),
             None => Some(self.head),

@@ -163,7 +163,7 @@ fn are_alike(old: &str, new: &str) -> bool {
 }
 
 /// How many of their last names two paths share.
-pub fn shared_ending(one: &str, other: &str) -> usize {
+fn shared_ending(one: &str, other: &str) -> usize {
     let pairs = one.rsplit('/').zip(other.rsplit('/'));
     pairs.take_while(|(one, other)| one == other).count()
 }

@@ -90,12 +90,6 @@ impl<'a> Log<'a> {
         self.sections.iter().map(lines).sum()
     }
 
-    /// Whether byte `offset` of the file is in the log.
-    pub fn contains(&self, offset: usize) -> bool {
-        let after = self.sections.partition_point(|s| s.span.start <= offset);
-        after > 0 && self.sections[after - 1].span.contains(&offset)
-    }
-
     pub fn entries_in(&self, section: &Section) -> &[Entry<'a>] {
         let before = |offset| self.entries.partition_point(|e| e.span.start < offset);
         &self.entries[before(section.span.start)..before(section.span.end)]

@@ -12,12 +12,6 @@ pub use crate::store::decision::{Effect, Recorded};
 use crate::store::{DECISIONS, Decision, Layer, Project, Store};
 use crate::sys::lock::{self, FolderLock};
 
-/// Records `draft` in the project's store. See `Changes::record`.
-pub fn record(project: &Project, draft: Decision) -> Result<Recorded> {
-    let record = |changes: &mut Changes| changes.record(draft.clone());
-    Ok(add(project, project.writable_layer(), record)?.1)
-}
-
 /// Applies an edit that may add to `layer`, whose folder is created only if the edit succeeds.
 pub fn add<T>(
     project: &Project,

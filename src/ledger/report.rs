@@ -235,7 +235,7 @@ pub fn no_longer_rejected(
 /// The command that adds `options` to what a decision rejects.
 fn rejecting(id: &str, options: &[String]) -> String {
     let options = options.join(",");
-    let options = shlex::try_quote(&options).unwrap_or_default();
+    let options = for_shell(&options);
     format!(
         "precept decide:edit {} --add --rejected {options}",
         for_shell(id)

@@ -122,7 +122,7 @@ impl Draft {
     }
 
     /// Whether `entry` is this one, and still stands.
-    pub fn is_said_by(&self, entry: &Entry<'_>) -> bool {
+    fn is_said_by(&self, entry: &Entry<'_>) -> bool {
         entry.date == Some(self.date)
             && !entry.struck
             && entry.topic().as_ref() == Some(&self.tag)

@@ -19,5 +19,5 @@ mod splice;
 pub use self::add::{Added, Draft};
 pub use self::archive::Move;
 pub use self::logbook::{Choice, Logbook};
-pub use self::retire::{Cited, Reversal, Selector};
-pub use self::rewrite::{Rewrite, Rewrites};
+pub use self::retire::{Reversal, Selector};
+pub use self::rewrite::Rewrites;

@@ -7,6 +7,6 @@ pub mod links;
 mod outline;
 mod parse;
 
-pub use self::front_matter::{FrontMatter, Keys};
+pub use self::front_matter::FrontMatter;
 pub use self::generated::generated_notice;
 pub use self::outline::{CELL, CODE, Kind, Outline, Passage};

@@ -45,8 +45,4 @@ pub struct Item {
     pub note: Option<String>,
 }
 
-impl Item {
-    pub fn is_new(&self) -> bool {
-        matches!(self.effect, Effect::Added | Effect::Proposed)
-    }
-}
+impl Item {}

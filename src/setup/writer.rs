@@ -13,7 +13,7 @@ use crate::guard::authoring;
 use crate::ledger::{self, Ledger};
 use crate::store::rule::{Check, Key};
 use crate::store::{
-    COMMANDS, DECISIONS, DOMAINS, Decision, Layer, MANIFEST, Project, RULES, Rule, Status, Store,
+    DECISIONS, DOMAINS, Decision, Layer, MANIFEST, Project, RULES, Rule, Status, Store,
 };
 use crate::sys::json::{self, Object};
 use crate::sys::{files, paths};
@@ -117,11 +117,6 @@ impl<'a> Writer<'a> {
             Ok(())
         })?;
         self.create(Kind::Domain, name, &file, text)
-    }
-
-    pub fn add_command(&mut self, name: &str, text: &str) -> Result<()> {
-        let file = self.layer.path(format!("{COMMANDS}/{name}.md"))?;
-        self.create(Kind::Command, &format!("*{name}"), &file, text)
     }
 
     /// Adds each rule whose tag is free.

@@ -94,7 +94,7 @@ impl Options {
             say!(
                 "     {DIM}{role:<8} {:>3}% {}: {}{DIM:#}",
                 found.strength,
-                found.key.id.escape_debug(),
+                found.key.id,
                 causes.join(", ")
             );
         }

@@ -72,7 +72,7 @@ fn print(report: &Suggestions) {
             (Some(command), _) => say!("    Adopt it: {}", flat(command)),
             (None, Some(id)) => say!(
                 "    {} already says so. If it is still needed, give it a check or a rejected option.",
-                id.escape_debug()
+                id
             ),
             (None, None) => {}
         }

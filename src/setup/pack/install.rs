@@ -258,5 +258,5 @@ fn hash(text: &str) -> String {
     let plain: String = kept
         .map(|sign| if "*_".contains(sign) { '-' } else { sign })
         .collect();
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(plain.as_bytes()))
+    format!("{:016x}", crate::sys::hash(plain))
 }

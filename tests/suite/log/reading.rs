@@ -52,7 +52,8 @@ fn the_log_ends_at_the_next_section_and_historic_counts() {
     let counts: Vec<_> = log.teasers.iter().map(|teaser| teaser.count).collect();
     assert_eq!(counts, [Some(4), Some(1)]);
     assert_eq!(log.lines(), 108);
-    assert!(!log.contains(text.find("shipped").unwrap()));
+    let outside = text.find("shipped").unwrap();
+    assert!(!log.sections.iter().any(|own| own.span.contains(&outside)));
 }
 
 #[test]
