@@ -20,10 +20,10 @@ static BAN: Form = Form::new(
     r"^(.*?(?:, | and | but )|)<NEVER> ((?:(?:directly|manually|automatically|just) )?(?:run|execute|invoke|use|call|import|install|add|introduce|pass|commit|stage|(?:hand-)?edit|modify|change|touch|alter|update|overwrite|write to)(?:(?:,|,? or|,? and|/) ?(?:\w+ )??(?:create|delete|remove|edit|modify|commit|run|use|import|suggest))*) (.+)$",
 );
 static RIVAL: Form = Form::new(
-    r"^(?:.*?, )??(?:(?:always|please|we|you must|only|this (?:project|repo|repository)) )*(?:uses?|run) (.+?),? (?:and |but )?(not|never|instead of|rather than) (.+)$",
+    r"^(?:.*?, )??(?:(?:always|please|we|you must|only) )*(?:use|run|this (?:project|repo|repository) uses) (.+?),? (?:and |but )?(not|never|instead of|rather than) (.+)$",
 );
 static CHOICE: Form = Form::new(
-    r"^(?:(?:always|please|we|you must|must|only|this (?:project|repo|repository)) )*(?:uses?) (?:only )?(?:the )?(<CODE>|[a-z]+)(?: (?:only|exclusively|workspaces))?(?: (?:for|as|to) (?:(?:the|our|all|manage|install|installing|managing|python|node|and|running|run) )*(?:packages?|dependency|dependencies)(?: (?:manager|management|operations))?)?$",
+    r"^(?:(?:always|please|we|you must|must|only) )*(?:use|this (?:project|repo|repository) uses) (?:only )?(?:the )?(<CODE>|[a-z]+)(?: (?:only|exclusively|workspaces))?(?: (?:for|as|to) (?:(?:the|our|all|manage|install|installing|managing|python|node|and|running|run) )*(?:packages?|dependency|dependencies)(?: (?:manager|management|operations))?)?$",
 );
 static NAMES: Form = Form::new(
     r"^(.+?)((?: (?:directly|manually|by hand|yourself|at all|anywhere|again|here|locally|ever|under any circumstances|in (?:this|the) (?:project|repo|repository|codebase)|in your \w+|for (?:all )?(?:package|dependenc)[\w ]+|in (?:typescript|ts|javascript|python|rust|go|css|production|new|source|library)(?: code| files)?)|<UNASKED>)*)(?: (?:in|under|inside) (?:the )?(<CODE>)(?: directory| folder)?)??(?:<END>|( to \w+))",

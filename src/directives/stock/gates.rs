@@ -208,6 +208,7 @@ fn required(step: &str) -> String {
     for word in step
         .split_whitespace()
         .skip_while(|word| word.contains('='))
+        .filter(|word| !word.starts_with('+'))
     {
         let names_job = words
             .last()

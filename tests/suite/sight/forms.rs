@@ -114,6 +114,16 @@ fn messages_hold() {
 }
 
 #[test]
+fn a_ban_on_crediting_an_ai_leaves_people_their_credit() {
+    holds(
+        "## Commits\n\nNever add \"Co-Authored-By: Claude\".\n",
+        &["git commit -m a -m 'Co-Authored-By: Claude <a@example.com>'"],
+        &["git commit -m a -m 'Co-Authored-By: Ada <a@example.com>'"],
+    );
+    assert_eq!(read("Run `cargo +nightly fmt` before pushing."), ["Before: git push; Require: cargo fmt"]);
+}
+
+#[test]
 fn a_gate_is_read_from_a_sentence_a_list_or_a_comment() {
     for text in [
         "Always run `make lint` and `make test -j4` before committing.\n",
@@ -190,6 +200,7 @@ fn a_doubtful_reading_is_left_alone() {
         "Never run `make deploy`. <!-- precept: off -->",
         "- 2026-01-31 — **ci** — never run `make deploy`.",
         "Avoid `any`.",
+        "Uses `rkyv` instead of `serde_json`.",
         "Never use `time.Sleep` to hide a race.",
         "## Tests\n\nNever use `time.Sleep`.",
         "Use `useMemo` for lists instead of `useEffect`.",
