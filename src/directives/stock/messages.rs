@@ -182,7 +182,8 @@ fn subject(reading: Reading, clause: &Clause, part: &str) -> Option<(Key, String
 fn trailers(reading: Reading, clause: &Clause) -> Vec<(Key, String)> {
     let code: Vec<&str> = reading.sentence.code_in(&clause.shape).collect();
     let words = format!("{} {}", clause.shape, code.join(" ").to_lowercase());
-    let names_ai = mentions(&reading.sentence.text.to_lowercase(),
+    let names_ai = mentions(
+        &reading.sentence.text.to_lowercase(),
         "claude|ai|yourself|agent|assistant|anthropic|copilot|codex|llm",
     );
     let is_co_author = words.contains("co-author") || words.contains("coauthor");

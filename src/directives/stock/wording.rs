@@ -262,7 +262,12 @@ pub fn is_directive(document: &Document, sentence: &Sentence) -> bool {
             mentions(&sentence.shape, DUTIES)
                 || split_outside_brackets(&sentence.shape)
                     .iter()
-                    .take(2)
+                    // After a command, the words say what it does.
+                    .take(if sentence.shape.starts_with('`') {
+                        0
+                    } else {
+                        2
+                    })
                     .any(is_imperative)
                 || sentence.shape.contains("?")
                     && IN_OTHER_SCRIPTS

@@ -52,7 +52,8 @@ pub fn rules_for(store: &Store, folders: &[PathBuf], state: Option<&State>) -> V
         .filter(|file| !nested.contains(file));
     nested.extend(earlier.take(REMEMBERED_FOLDERS).collect::<Vec<_>>());
     let mut instructions = super::resolve(project, nested.iter().map(String::as_str));
-    if instructions.files.is_empty() {
+    // With no store and no instruction file, nothing may be created.
+    if instructions.files.is_empty() && !store.exists() {
         return Vec::new();
     }
     let mut consulted = std::mem::take(&mut instructions.consulted);

@@ -65,12 +65,17 @@ fn the_client_calls_every_tool_and_the_answers_reach_the_model() {
 }
 
 #[test]
-fn the_skills_command_runs_with_no_permission_prompt() {
+fn the_slash_command_runs_with_no_permission_prompt() {
     offline(|| {
         let sandbox = Sandbox::new(&[]);
-        let turn = Turn::new("/precept:record-decision we're going with Zustand; not Redux").reply(
-            Reply::bash("precept decide 'Use Zustand' --rejected 'Redux' --aliases 'global store'"),
-        );
+        let turn = Turn::new("/precept:decide we're going with Zustand; not Redux")
+            .reply(Reply::call(
+                "Skill",
+                json!({"skill": "precept:record-decision"}),
+            ))
+            .reply(Reply::bash(
+                "precept decide 'Use Zustand' --rejected 'Redux' --aliases 'global store'",
+            ));
         let session = Client::new(&sandbox)
             .without_bash_allowed()
             .run([turn, "/precept:decisions".into()]);

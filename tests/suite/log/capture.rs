@@ -40,7 +40,10 @@ fn both_are_off_by_default_and_need_a_project_that_has_instructions() {
         write(&sandbox, "a.rs");
         assert!(bash(&sandbox, GOTCHA).is_silent());
         assert_eq!(stop(&sandbox, false), "");
-        assert_eq!(sandbox.home.join(".local").exists(), sandbox.root.join("CLAUDE.md").exists());
+        assert_eq!(
+            sandbox.home.join(".local").exists(),
+            sandbox.root.join("CLAUDE.md").exists()
+        );
     }
 }
 

@@ -120,7 +120,10 @@ fn a_ban_on_crediting_an_ai_leaves_people_their_credit() {
         &["git commit -m a -m 'Co-Authored-By: Claude <a@example.com>'"],
         &["git commit -m a -m 'Co-Authored-By: Ada <a@example.com>'"],
     );
-    assert_eq!(read("Run `cargo +nightly fmt` before pushing."), ["Before: git push; Require: cargo fmt"]);
+    assert_eq!(
+        read("Run `cargo +nightly fmt` before pushing."),
+        ["Before: git push; Require: cargo fmt"]
+    );
 }
 
 #[test]
