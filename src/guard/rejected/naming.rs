@@ -10,8 +10,9 @@ use crate::sys::words::{has_word, is_capitalised, listed, squeeze};
 const MAX_WORDS: usize = 3;
 
 /// "Jest" of "Use the Jest library", if `option` is one name or a choice between names. `prose` is
-/// the text that it stands in, without code and links.
-pub fn package_named_by(option: &str, prose: &str) -> Option<String> {
+/// the text that it stands in, without code and links. `is_among_libraries` says that it was
+/// weighed against a known library.
+pub fn package_named_by(option: &str, prose: &str, is_among_libraries: bool) -> Option<String> {
     let name = |own: &str| {
         let name = Statement::of(own).only_phrase()?;
         // A common word is written in lower case somewhere. A package may be, but not after "Use".
@@ -20,9 +21,19 @@ pub fn package_named_by(option: &str, prose: &str) -> Option<String> {
             && (is_capitalised(name) || name != own)
             && has_word(prose, &name.to_lowercase());
         let is_language = Ecosystem::named(name).is_some();
-        (!is_language && (is_known(name) || !is_common && has_shape(name))).then(|| name.to_owned())
+        // Beside httpx, "requests" is a package, as "time" is beside jiff, and so is a word in a
+        // link or in backticks.
+        let is_peer = is_among_libraries
+            && name.chars().all(|own| own.is_ascii_alphabetic())
+            && (!has_word(prose, name)
+                || !is_capitalised(name) && (name == own || name.ends_with('s')));
+        let is_package = is_known(name) || is_peer || !is_common && has_shape(name);
+        (is_package && !is_language).then(|| name.to_owned())
     };
-    let names = option.split(" or ").flat_map(|own| own.split(" / "));
+    let names = option
+        .split(" or ")
+        .flat_map(|own| own.split(" / "))
+        .flat_map(|own| own.split(", "));
     Some(names.map(name).collect::<Option<Vec<_>>>()?.join(" or "))
 }
 

@@ -275,6 +275,11 @@ fn a_status_is_read_in_the_forms_that_people_write() {
         ),
         ("**Status**\n\nProposed", proposed),
         ("**Status** Proposed", proposed),
+        ("Status - Proposed", proposed),
+        (
+            "<table><tr><td><b>Status</b></td>\n<td>Draft</td></tr></table>",
+            proposed,
+        ),
         ("## Status: Rejected", None),
         ("## Status\n\n- [ ] Proposed\n- [x] Accepted", active),
         ("## Status\n\n✅ ACCEPTED — 2026-04-24.", active),
@@ -323,6 +328,21 @@ fn a_succession_is_linked_from_either_side_unless_it_is_partial_or_only_proposed
             "Accepted",
             "Accepted\n\n## Links\n\n* Supersedes 0001",
             true,
+        ),
+        (
+            "Accepted",
+            "Accepted\n\n## Supersedes\n\n- [Old](0001-old.md)",
+            true,
+        ),
+        (
+            "Accepted",
+            "Accepted\n\n## Why\n\nIt is slow. This ADR supersedes [that](0001-old.md).",
+            true,
+        ),
+        (
+            "Accepted",
+            "Accepted\n\n## Why\n\nThis replaces ADR-1 for batch jobs.",
+            false,
         ),
         ("Deprecated, see ADR 2", "Accepted", true),
         (
@@ -492,6 +512,24 @@ fn samples_are_passed_over_and_whatever_is_not_in_effect_is_named() {
         .run(&["import", "core/integration-tests/one/docs/adr"])
         .ok();
     assert_eq!(decisions(&sandbox).len(), 3);
+}
+
+#[test]
+fn a_common_word_is_a_package_beside_a_known_library() {
+    let text = "+++\ntitle = \"[Draft] HTTP\"\n+++\n## Decision\n\nUse httpx.\n\n## Alternatives\n\n- Use requests\n- Custom\n\nA custom client sends requests.\n";
+    let read = adr::read("a.md".as_ref(), text).unwrap().decision;
+    assert_eq!(
+        (
+            read.title.as_str(),
+            read.status.name(),
+            read.chosen.as_deref()
+        ),
+        ("HTTP", "proposed", Some("httpx"))
+    );
+    assert_eq!(
+        (read.rejected.len(), read.remind_only),
+        (2, vec!["Custom".to_owned()])
+    );
 }
 
 proptest! {

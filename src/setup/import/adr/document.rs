@@ -121,6 +121,21 @@ impl<'a> Document<'a> {
                 values.extend(cells.into_iter().flatten());
             }
         }
+        for html in self
+            .outline
+            .html
+            .iter()
+            .map(|own| &self.source[own.clone()])
+            .filter(|own| own.contains("<tr"))
+        {
+            let texts = html
+                .split('<')
+                .filter_map(|own| Some(own.split_once('>')?.1.trim()));
+            let mut cells = texts
+                .filter(|own| !own.is_empty())
+                .skip_while(|own| !names.has(&label(own)));
+            values.extend(cells.nth(1).map(one_line));
+        }
         values.push(running_text(
             self.section(names)
                 .iter()
@@ -175,6 +190,11 @@ impl<'a> Document<'a> {
             .count()]
     }
 
+    /// Its text outside code blocks, as it was written.
+    pub fn paragraphs(&self) -> impl Iterator<Item = &'a str> {
+        self.passages().iter().map(|own| self.written(own))
+    }
+
     /// The passage as it was written, with its links.
     pub fn written(&self, passage: &Passage) -> &'a str {
         if passage.is_code() {
@@ -187,6 +207,7 @@ impl<'a> Document<'a> {
 
 /// The value after `Name:`, where that starts the line or follows another field.
 fn labelled(line: &str, names: Labels) -> Option<String> {
+    let line = line.replacen(" - ", ": ", 1);
     line.split(SEPARATORS).find_map(|part| {
         part.match_indices([':', '：']).find_map(|(at, colon)| {
             let name = part[..at]
@@ -209,8 +230,14 @@ fn label(text: &str) -> String {
     one_line(text.trim_matches(|edge: char| !edge.is_alphabetic())).to_lowercase()
 }
 
-/// AsciiDoc and reStructuredText, with their headings, lists and fields in Markdown's form.
+/// AsciiDoc, reStructuredText and TOML front matter, with their headings, lists and fields in Markdown's form.
 pub fn as_markdown(name: &str, source: &str) -> Option<String> {
+    if let Some((matter, body)) = source
+        .strip_prefix("+++")
+        .and_then(|own| own.split_once("\n+++"))
+    {
+        return Some(format!("---{}\n---{body}", matter.replace(" = ", ": ")));
+    }
     let is_asciidoc = name.ends_with(".adoc");
     if !is_asciidoc && !name.ends_with(".rst") {
         return None;

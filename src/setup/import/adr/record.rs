@@ -11,7 +11,7 @@ use super::labels::{self, Labels};
 use super::links;
 use super::options::{self, Choice};
 use super::status::{Stage, Standing};
-use crate::guard::package_named_by;
+use crate::guard::{is_library, package_named_by};
 use crate::markdown::{Kind, Passage};
 use crate::setup::import::gist::{opening, running_text};
 use crate::store::stance::Statement;
@@ -78,7 +78,13 @@ pub fn read(file: &Path, source: &str) -> Result<Record, &'static str> {
         (Some(Stage::Accepted), _) | (None, None) => Status::Active,
         (Some(Stage::Open) | None, _) => Status::Proposed,
     };
-    let subject = subject(&title, &name).ok_or("it has no title")?;
+    let mark = remark.filter(|own| Some(*own) == standing.said.as_deref());
+    let title = mark.map_or(title.clone(), |own| {
+        title
+            .replace(&format!("[{own}]"), "")
+            .replace(&format!("({own})"), "")
+    });
+    let subject = subject(title.trim(), &name).ok_or("it has no title")?;
     let choice = outcome
         .iter()
         .enumerate()
@@ -116,9 +122,17 @@ pub fn read(file: &Path, source: &str) -> Result<Record, &'static str> {
     if rejected.is_empty() {
         rejected = Statement::of(&title).rejected();
     }
+    let mut weighed = rejected.iter().map(String::as_str).chain(said.split(' '));
+    let is_among_libraries = weighed.any(is_library);
+    let package = |option: &str| package_named_by(option, document.prose(), is_among_libraries);
+    // A title such as "Dates" leaves the choice to the first sentence.
+    let picked = Statement::of(gist.split(". ").next().unwrap_or(gist))
+        .choice()
+        .and_then(package);
+    let picked = picked.filter(|name| is_library(name) && !title.contains(name));
     let mut remind_only = Vec::new();
     for option in &mut rejected {
-        match package_named_by(option, document.prose()) {
+        match package(option) {
             Some(name) => *option = name,
             None => remind_only.push(option.clone()),
         }
@@ -136,6 +150,7 @@ pub fn read(file: &Path, source: &str) -> Result<Record, &'static str> {
         file: file.to_owned(),
         decision: Decision {
             title,
+            chosen: picked,
             remind_only,
             rejected,
             reason: reason(&document, choice.as_ref()),

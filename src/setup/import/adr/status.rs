@@ -48,6 +48,15 @@ static RELATION: Lazy<Option<Regex>> = Lazy::new(|| {
     ))
     .ok()
 });
+/// "This ADR supersedes …", anywhere in a record, where a record's name or a link comes next.
+static CLAIM: Lazy<Option<Regex>> = Lazy::new(|| {
+    let object = r"(?:\[[^\]]*\]\([^)]*\)|ADR[ #-]*[0-9]+)";
+    let subject = r"\bThis (?:ADR |decision |record )?(?:super[sc]edes|replaces)";
+    Regex::new(&format!(
+        r"{subject}\s+({object}(?:(?:,| and)\s+{object})*)(?:[.,;]|\s*$|\s+\()"
+    ))
+    .ok()
+});
 static BADGE: Lazy<Option<Regex>> = Lazy::new(|| Regex::new(r"(?i)/badge/status-([a-z]+)").ok());
 
 pub struct Standing {
@@ -106,6 +115,22 @@ impl Standing {
         written
             .chain(stated())
             .for_each(|line| standing.note_relations(line));
+        let listed = document
+            .section(labels::SUPERSEDES)
+            .iter()
+            .map(|own| document.written(own));
+        let claims = CLAIM.iter().flat_map(|pattern| {
+            document
+                .paragraphs()
+                .flat_map(|own| pattern.captures_iter(own))
+        });
+        let claims = claims.filter_map(|found| Some(found.get(1)?.as_str()));
+        standing.predecessors.extend(
+            listed
+                .chain(claims)
+                .filter(|own| !is_partial(own))
+                .map(str::to_owned),
+        );
         if standing.stage == Some(Stage::Ended) {
             // "Deprecated, see ADR 15"
             let is_status = |line: &&str| is_over(line) && relations(line).next().is_none();
