@@ -64,11 +64,12 @@ impl Guidance {
         for (place, _) in ranked {
             let piece = &pieces[place];
             if place != next {
-                text.extend([
-                    "\n[…]",
-                    if piece.heading.is_empty() { "" } else { "\n" },
-                    piece.heading,
-                ]);
+                text.push_str(fence_after(&text));
+                text.push_str("\n[…]");
+                if !piece.heading.is_empty() {
+                    text.extend(["\n", piece.heading]);
+                }
+                text.push_str(fence_after(&body[..text::span_of(body, piece.text).start]));
             }
             text.extend([
                 "\n",
@@ -76,6 +77,7 @@ impl Guidance {
             ]);
             next = place + 1;
         }
+        text.push_str(fence_after(&text));
         Self {
             key: self.key.clone(),
             text,
@@ -83,6 +85,14 @@ impl Guidance {
             shorter: None,
         }
     }
+}
+
+/// A fence if `text` ends inside a block of code, so that a cut there leaves the Markdown whole.
+fn fence_after(text: &str) -> &'static str {
+    let fences = text
+        .lines()
+        .filter(|line| line.trim_start().starts_with("```"));
+    if fences.count() % 2 == 1 { "\n```" } else { "" }
 }
 
 /// Goes by lines, which costs a hook far less than an outline does.

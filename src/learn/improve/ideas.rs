@@ -15,7 +15,9 @@ const MAX_IDEAS: usize = 40;
 const MIN_EXPECTED: usize = 6;
 /// What a case that merely accepts an item counts for, beside one that expects it.
 const ACCEPTED_SHARE: f32 = 0.25;
-const BOOST_SCALE: f32 = 2.5;
+const BOOST_SCALE: f32 = 2.0;
+/// Every item is tried a little higher: the cases then show which of them can bear it.
+const BOOST_LEAD: f32 = 0.5;
 /// Beyond this an item would be sent with hardly any evidence, or never.
 const MAX_BOOST: f32 = 3.0;
 /// In a longer prompt, a word needs a second case or a hint from the matcher.
@@ -83,7 +85,8 @@ impl<'a> Ideas<'a> {
             .collect();
         let mean = needs.iter().map(|own| own.1).sum::<f32>() / needs.len() as f32;
         let tenths = |need: f32| {
-            let boost = (BOOST_SCALE * (need / mean).ln()).clamp(-MAX_BOOST, MAX_BOOST);
+            let boost =
+                (BOOST_LEAD + BOOST_SCALE * (need / mean).ln()).clamp(-MAX_BOOST, MAX_BOOST);
             (10.0 * boost).round() as i32
         };
         Some(

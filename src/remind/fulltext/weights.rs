@@ -17,6 +17,6 @@ pub type Features = [f32; 7];
 
 /// As `precept eval:fit` printed it. `docs/reminding.md` says on what.
 pub const MODEL: Model<7> = Model {
-    weights: [27.41, 17.33, 16.46, 9.16, 11.4, 9.43, 1.45],
+    weights: [27.39, 17.25, 16.36, 9.23, 11.41, 9.61, 1.44],
     bias: -4.76,
 };

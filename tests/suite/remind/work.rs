@@ -128,6 +128,20 @@ fn a_long_document_arrives_as_its_best_section_and_its_path() {
 }
 
 #[test]
+fn an_excerpt_from_inside_a_block_of_code_is_fenced() {
+    let filler = "open the dome\n".repeat(400);
+    let text = format!("## Steps\n\n```sh\n{filler}heat the kiln\n{filler}```\n");
+    let sandbox = Sandbox::new(&[(".precept/domains/kiln.md", &text)]);
+    let sent = sandbox.prompt("the kiln").to_model;
+    assert!(
+        sent.contains("## Steps\n```\n")
+            && sent.contains("heat the kiln")
+            && sent.ends_with("\n```"),
+        "{sent}"
+    );
+}
+
+#[test]
 fn an_imported_decision_is_matched_by_its_record_as_that_is_now() {
     let sandbox = handbook();
     let decision = json!({"decision": "Keep one source", "source": "docs/adr/1.md"});
