@@ -29,6 +29,7 @@ fn main() -> std::io::Result<()> {
     Ok(())
 }
 
+#[expect(clippy::disallowed_methods, reason = "not git")]
 fn is_installed(archive: &str) -> bool {
     let found = Command::new("cc")
         .arg(format!("-print-file-name={archive}"))

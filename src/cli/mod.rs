@@ -28,6 +28,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a process makes one")]
 enum Command {
     #[command(flatten)]
     Install(install::Command),

@@ -57,8 +57,7 @@ impl Samples {
             let index = bench.catalog.keywords.iter();
             let scored = Vec::from_iter(index.flat_map(|own| own.score(&steps[0].request)));
             let steps = steps.iter();
-            let steps =
-                steps.filter_map(|step| work.add(step, texts).then(|| work.features(texts)));
+            let steps = steps.flat_map(|step| work.add(step, texts).then(|| work.features(texts)));
             let steps = Vec::from_iter(steps);
             let keys = texts.keys.iter().enumerate();
             for (item, key) in keys.filter(|(_, key)| !acceptable.contains(key)) {

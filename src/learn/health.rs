@@ -114,7 +114,7 @@ impl Health {
         let unused = tally.fires + tally.held + tally.violations == 0;
         let flags = [
             (Flag::Weak, weak),
-            (Flag::Overridden, is_overridden(&tally)),
+            (Flag::Overridden, is_overridden(tally)),
             (Flag::Drift, tally.violations > 0 && !weak),
             (
                 Flag::NoRejected,

@@ -15,7 +15,7 @@ pub enum FactKind {
     /// A container image, without its registry and tag.
     Image(String),
     /// A command that runs, or a tool that a file sets up.
-    Run(Command),
+    Run(Box<Command>),
 }
 
 #[derive(Debug)]
@@ -125,7 +125,10 @@ impl<'a> Facts<'a> {
     }
 
     pub fn tool(&mut self, name: &str, line: usize) {
-        self.add(FactKind::Run(Command::new(vec![Word::known(name)])), line);
+        self.add(
+            FactKind::Run(Command::new(vec![Word::known(name)]).into()),
+            line,
+        );
     }
 
     /// Shell text that starts on `line` of a file.
@@ -176,10 +179,13 @@ impl<'a> Facts<'a> {
         }
         if !command.words.is_empty() {
             self.add(
-                FactKind::Run(Command {
-                    input: None,
-                    ..command.clone()
-                }),
+                FactKind::Run(
+                    Command {
+                        input: None,
+                        ..command.clone()
+                    }
+                    .into(),
+                ),
                 line,
             );
         }

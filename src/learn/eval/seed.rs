@@ -64,7 +64,7 @@ pub fn seed(store: &Store) -> Result<Seeded> {
         .rules()
         .iter()
         .filter(|own| is_own(&own.file))
-        .flat_map(|rule| of_rule(rule));
+        .flat_map(of_rule);
     let quiet = SMALL_TALK.map(|(name, prompt)| {
         Seed::new(
             format!("quiet-{name}"),

@@ -186,7 +186,7 @@ fn ends_sentence(before: &str) -> bool {
     word.ends_with(['.', '!', '?'])
         && word.contains(|sign: char| sign.is_alphabetic() || sign == '`')
         && !text::ends_in_abbreviation(word)
-        && line.matches('`').count() % 2 == 0
+        && line.matches('`').count().is_multiple_of(2)
 }
 
 fn without_bullet(line: &str) -> &str {
