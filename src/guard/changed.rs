@@ -10,9 +10,11 @@ use super::line::Line;
 use super::rules::Checked;
 use crate::shell::Command;
 use crate::store::Project;
-use crate::sys::{glob, paths};
-use crate::tree;
+use crate::sys::words::listed;
+use crate::sys::{glob, paths, relative};
+use crate::{manifest, tree};
 
+const PAPERWORK: &str = "AUTHORS CHANGELOG CODEOWNERS COPYING LICENSE NOTICE README .gitignore";
 /// Git is asked whether it ignores so many of one call's files. Any further one counts as code.
 const MAX_IGNORED: usize = 20;
 /// The `git add` of a commit is looked for among this many commands.
@@ -24,7 +26,12 @@ pub fn is_code(project: &Project, file: &Path) -> bool {
     let path = project
         .rooted_at(project.top())
         .relative(&file.to_string_lossy());
-    path.is_some_and(|path| tree::search::is_code(&path) && !path.split('/').any(is_tooling))
+    path.is_some_and(|path| {
+        let name = relative::file_name(&path);
+        let is_for_build = manifest::is_manifest(&path) || name == "CMakeLists.txt";
+        let is_prose = relative::is_document(&path) && !is_for_build || listed(PAPERWORK, name);
+        tree::search::is_code(&path) && !is_prose && !path.split('/').any(is_tooling)
+    })
 }
 
 /// Whether any of the files is code that git does not ignore.

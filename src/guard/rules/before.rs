@@ -5,9 +5,10 @@ use once_cell::unsync::Lazy;
 use super::Checked;
 use super::commands::{Phrase, quoted};
 use super::progress::Progress;
-use super::require::requirement_at;
+use super::require::{requirement, requirement_at};
 use crate::guard::changed::{self, Changed};
 use crate::guard::violation::Violation;
+use crate::shell::Command;
 use crate::store::Project;
 use crate::store::rule::Key;
 use crate::sys::glob;
@@ -68,7 +69,10 @@ impl Checked<'_> {
         match chain.find(|&at| line.is_judged(at) && required.is_done_by(commands, at)) {
             Some(at) => !is_edited_since(at + 1),
             None => {
-                progress.has_passed(requirement_at(line, index, required)) && !is_edited_since(0)
+                let in_project = requirement(&line.project.root, &required.typed);
+                let has_passed = progress.has_passed(requirement_at(line, index, required))
+                    || is_in_scratch(commands, index) && progress.has_passed(in_project);
+                has_passed && !is_edited_since(0)
             }
         }
     }
@@ -82,6 +86,16 @@ impl Checked<'_> {
                 None => changed.on_branch(index).any(is_named),
             }
     }
+}
+
+/// Whether a folder outside the project, where the command at `index` may act, is only a place to
+/// work in, so that the project's successes count there. To git it is not, unless the line sets it up.
+fn is_in_scratch(commands: &[Command], index: usize) -> bool {
+    let sets_up = |command: &Command| {
+        command.program() == "git"
+            && matches!(command.arguments().subcommand(), Some("init" | "clone"))
+    };
+    commands[index].program() != "git" || commands[..index].iter().any(sets_up)
 }
 
 /// The required command in a form that can succeed: on a branch with no upstream, `git pull` must be

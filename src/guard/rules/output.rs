@@ -12,7 +12,7 @@ const FAULTS: &str = "fail failed failing failure failures error errors issue is
 const PASSES: &str = "pass passed passing";
 /// In capitals, these are a runner's own verdict.
 const VERDICTS: &str = "FAIL FAILED FAILURE FAILURES ELIFECYCLE";
-const FAILURES: [&str; 9] = [
+const FAILURES: [&str; 10] = [
     "error ts",
     "error[e",
     "npm err",
@@ -22,9 +22,14 @@ const FAILURES: [&str; 9] = [
     "task failed",
     "build failed",
     "would reformat",
+    "would be reformatted",
 ];
 /// Tests that pass print these too.
-const COMPLAINTS: [&str; 11] = [
+const COMPLAINTS: [&str; 15] = [
+    "failed",
+    ": not found",
+    "no tests ran",
+    "diff in ",
     "error:",
     "fatal:",
     "panic:",

@@ -29,6 +29,8 @@ fn a_success_outlasts_its_use_and_ends_with_an_edit_of_code() {
     ran(&sandbox, "git commit -m one");
     for file in [
         "README.md",
+        "LICENSE",
+        "message.txt",
         "target/a.rs",
         "../elsewhere.rs",
         ".claude/settings.local.json",
@@ -52,6 +54,7 @@ fn a_success_outlasts_its_use_and_ends_with_an_edit_of_code() {
     );
     for edit in [
         &(|| edited(&sandbox, "Cargo.toml", "x")) as &dyn Fn(),
+        &|| edited(&sandbox, "requirements.txt", "x"),
         &|| ran(&sandbox, "sed -i s/a/b/ src/a.rs"),
         &|| ran(&sandbox, "cargo test && touch b.rs"),
         &|| ran_with(&sandbox, "python3 fix.py", || sandbox.write("c.rs", "x")),
@@ -160,6 +163,12 @@ fn a_piped_run_is_judged_by_its_output() {
         ("| tail", "Tests run: 9, Failures: 1, Errors: 0", false),
         ("| tail", "make: *** [test] Error 2", false),
         ("| grep result", "test result: ok. 1 passed; 0 failed", true),
+        ("| tail", "00:02 +3 -1: Some tests failed.", false),
+        (
+            "| tail",
+            "failed to connect, as expected\n3 passed in 0.1s",
+            true,
+        ),
         ("| grep warning", "", false),
         ("| head -2", "Compiling a\nCompiling b", false),
         ("| head -40", "Compiling a\nFinished", true),
@@ -196,6 +205,18 @@ fn each_worktree_has_its_own_successes() {
     ran(&sandbox, "(cd ../wt && cargo test)");
     edited(&sandbox, "a.rs", "x");
     assert_stops(&sandbox, &["git commit"], &["git -C ../wt commit"]);
+}
+
+#[test]
+fn a_success_counts_in_a_scratch_folder_but_not_for_another_projects_commit() {
+    let sandbox = with("Before: git commit; Before: npm publish; Require: cargo test");
+    let scratch = [
+        "cd ../out && npm publish",
+        "cd ../new && git init && git commit",
+    ];
+    assert_stops(&sandbox, &scratch, &[]);
+    ran(&sandbox, "cargo test");
+    assert_stops(&sandbox, &["cd ../other && git commit"], &scratch);
 }
 
 #[test]
