@@ -232,9 +232,11 @@ impl<'a> Group<'a> {
 }
 
 fn tag_of(directive: &Directive) -> String {
-    let words = words::content_words(&directive.statement)
+    let words = words::words(&directive.statement)
         .into_iter()
-        .filter(|word| directive.sides.contains_key(&word.stem));
+        .filter(|word| {
+            directive.sides.contains_key(&word.stem) || directive.sides.contains_key(&word.text)
+        });
     let words: Vec<String> = words
         .take(MAX_TAG_WORDS)
         .map(|word| word.text.to_uppercase())
@@ -244,7 +246,14 @@ fn tag_of(directive: &Directive) -> String {
     } else {
         ""
     };
-    format!("{ban}{}", words.join("-"))
+    format!(
+        "{ban}{}",
+        if words.is_empty() {
+            "RULE".into()
+        } else {
+            words.join("-")
+        }
+    )
 }
 
 /// One thing that the store already says.

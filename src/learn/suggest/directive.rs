@@ -155,10 +155,14 @@ impl Directive {
                 .collect::<Vec<String>>()
         };
         let against = stems(&rejected.join(" "));
-        let sides: BTreeMap<String, bool> = stems(statement)
+        let mut sides: BTreeMap<String, bool> = stems(statement)
             .into_iter()
             .map(|stem| (stem.clone(), !against.contains(&stem)))
             .collect();
+        // In backticks, even `any` is a subject.
+        if let Some(code) = statement.split('`').nth(1).filter(|_| sides.is_empty()) {
+            sides.insert(code.to_lowercase(), !has(&BANS));
+        }
         let names_tool = has(&[" use ", " uses ", " using ", " prefer "]);
         let telling = sides.len() > 1
             || sides

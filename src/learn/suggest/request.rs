@@ -1,5 +1,6 @@
 //! Requests to remember something: "add this to AGENTS.md: never ...", "from now on, ...".
 
+use super::directive::Directive;
 use crate::sys::words::{has_word, listed};
 
 /// Where the user asks for it to be kept.
@@ -15,8 +16,11 @@ const PLACES: [&str; 8] = [
 ];
 const VERBS: &str = "add put write note save record update document store keep make";
 /// What follows these is meant to last.
-const LEADS: [&str; 9] = [
+const LEADS: [&str; 12] = [
     "remember",
+    "make sure to remember",
+    "don't forget",
+    "do not forget",
     "memorize",
     "memorise",
     "keep in mind",
@@ -65,7 +69,7 @@ impl<'a> Request<'a> {
         };
         let rest = &lower[end..];
         let opening = rest.find(": ").map(|at| at + 2).or_else(|| {
-            let links = [" that ", " to say ", " saying ", " - ", " \""].into_iter();
+            let links = [" that ", " so that ", " to say ", " saying ", " - ", " \""].into_iter();
             let mut links = links.chain(lead.map(|_| [" to ", ", ", " "]).into_iter().flatten());
             links.find(|link| rest.starts_with(link)).map(str::len)
         });
@@ -74,11 +78,12 @@ impl<'a> Request<'a> {
             let first = text.split([' ', '.', '!']).next().unwrap_or_default();
             !text.contains(' ') || listed("this that it these of for and so when what how", first)
         };
-        Some(
-            stated
-                .filter(|text| !is_pointer(text))
-                .map_or(Self::Refers, Self::States),
-        )
+        // "Never push to main, add that to CLAUDE.md".
+        let before = lower[..end].rfind(", ").filter(|comma| *comma > start);
+        let before = before.map(|comma| &sentence[start..comma]);
+        let before = before.filter(|text| Directive::of(text, true).is_some());
+        let stated = stated.filter(|text| !is_pointer(text)).or(before);
+        Some(stated.map_or(Self::Refers, Self::States))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::or_else_ok;
 use crate::guard::sight::{self, Standing};
-use crate::remind::{Occasion, inventory};
+use crate::remind::{Kind, Occasion, inventory};
 use crate::setup::install::health::Check;
 use crate::state::State;
 use crate::store::{MANIFEST, Part, Status, Store};
@@ -122,6 +122,8 @@ fn never_sent(store: &Store, state: &State) -> Vec<Check> {
     };
     let oversized = listed
         .iter()
+        // A long domain arrives in sections.
+        .filter(|item| item.kind != Kind::Domain)
         .filter(|item| item.sent == Occasion::OnTopic && item.tokens > budget);
     let oversized =
         oversized.map(|item| too_much(item.file.as_ref().unwrap_or(&item.id), item.tokens));

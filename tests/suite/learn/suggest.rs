@@ -88,6 +88,16 @@ fn a_request_to_remember_counts_at_once_and_gets_the_check_that_fits() {
             Some("npm install"),
         ),
         (
+            "never run prisma migrate reset, add that to claude.md",
+            "Never run prisma migrate reset",
+            Some("prisma migrate reset"),
+        ),
+        (
+            "Update AGENTS.md so that you never use `any`",
+            "You never use `any`",
+            None,
+        ),
+        (
             "remember that invoices are in cents",
             "Invoices are in cents",
             None,

@@ -94,9 +94,9 @@ fn each_fault_is_found_and_placed() {
             "warning disabled: Switched off: guard",
         ),
         (
-            ".precept/domains/git.md",
-            &"word ".repeat(3000),
-            "warning left-out: .precept/domains/git.md takes",
+            ".precept/decisions/git.json",
+            &json!({"decision": "Rebase", "reason": "word ".repeat(3000)}).to_string(),
+            "warning left-out: .precept/decisions/git.json takes",
         ),
         (".gitignore", ".precept/\n", "warning sharing"),
         (
@@ -137,12 +137,13 @@ fn each_fault_is_found_and_placed() {
 
 #[test]
 fn what_did_not_fit_a_prompt_is_reported() {
-    let long = "word ".repeat(1000);
+    let long = "word ".repeat(500);
     let sandbox = working();
+    sandbox.write(".precept/domains/webhooks.md", &long);
     sandbox.write(".precept/domains/invoices.md", &long);
     sandbox.write(".precept/domains/refunds.md", &long);
     sandbox.write(".precept/domains/coupons.md", &long);
-    sandbox.prompt("invoices, refunds and coupons");
+    sandbox.prompt("invoices, webhooks, refunds and coupons");
     assert!(problems(&sandbox).contains("there was no room for domain"));
 }
 
