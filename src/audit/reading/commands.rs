@@ -172,7 +172,13 @@ fn spans_in(line: &str, mut from: usize, command: &Command) -> Vec<Range<usize>>
             _ => &word.text,
         };
         let mut places = line[from..].match_indices(written).map(|(at, _)| from + at);
-        let place = places.find(|at| !line[..*at].ends_with(char::is_alphanumeric));
+        // Inside a placeholder, the text as written may have no boundary.
+        let is_masked = |at: usize| line[at..].starts_with('_') && line[..at].ends_with(['$', '_']);
+        let place = places.find(|at| {
+            !line[..*at].ends_with(char::is_alphanumeric)
+                && !is_masked(*at)
+                && !is_masked(at + written.len())
+        });
         let span = place.map_or(from..from, |at| at..at + written.len());
         from = span.end;
         spans.push(span);

@@ -61,6 +61,11 @@ impl Reading {
         wording
     }
 
+    pub fn paths_in(&self, passage: usize) -> &[PathMention] {
+        let start = |place| self.paths.partition_point(|one| one.passage < place);
+        &self.paths[start(passage)..start(passage + 1)]
+    }
+
     pub fn frame(&self, passage: usize) -> Doubt {
         self.frames[passage]
     }

@@ -262,3 +262,47 @@ fn init_team_covers_a_copilot_teammate_who_installed_nothing() {
         assert!(Agent::new(Host::Copilot, &sandbox).converse("hello", [])[0].contains(RULE));
     });
 }
+
+#[test]
+#[ignore = "needs the clients: run scripts/prove"]
+fn context_lists_what_each_client_sends() {
+    offline(|| {
+        let names = [
+            "AGENTS.md",
+            "CLAUDE.md",
+            "CLAUDE.local.md",
+            "GEMINI.md",
+            "imported.md",
+            "web/AGENTS.md",
+            ".claude/CLAUDE.md",
+            ".claude/rules/a.md",
+            ".github/copilot-instructions.md",
+            ".github/instructions/a.instructions.md",
+        ];
+        for host in [Host::Codex, Host::Copilot] {
+            let sandbox = Sandbox::new(&[]);
+            names
+                .iter()
+                .for_each(|name| sandbox.write(name, format!("MARK[{name}]\n")));
+            sandbox.write("AGENTS.md", "MARK[AGENTS.md] @imported.md\n");
+            sandbox.commit("Start");
+            let agent = Agent::new(host, &sandbox);
+            let mut command = agent.command(BINARY);
+            command
+                .args(["context", "--format", "json"])
+                .env("PRECEPT_AGENT", host.id());
+            let context = crate::support::Ran::of(&mut command, "").ok().json();
+            let request = &agent.converse("hello", [])[0];
+            for name in names {
+                let mut files = context["files"].as_array().unwrap().iter();
+                let is_listed =
+                    files.any(|file| file["file"] == name && file["loads"]["when"] == "at_start");
+                assert_eq!(
+                    request.contains(&format!("MARK[{name}]")),
+                    is_listed,
+                    "{host:?}: {name}"
+                );
+            }
+        }
+    });
+}

@@ -133,13 +133,7 @@ fn names_both(suspect: &Suspect<'_>, to: &str) -> bool {
         .iter()
         .any(|(new, old)| ends_with(new, named) && !ends_with(old, named))
     };
-    let reading = suspect.document.reading();
-    let first = reading
-        .paths
-        .partition_point(|other| other.passage < suspect.passage);
-    let near = reading.paths[first..]
-        .iter()
-        .take_while(|other| other.passage == suspect.passage);
+    let near = suspect.document.reading().paths_in(suspect.passage).iter();
     near.filter(|other| other.span.start.abs_diff(suspect.span.start) < REACH_BYTES)
         .any(|other| other.span != suspect.span && is_new_place(&other.path))
 }
