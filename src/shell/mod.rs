@@ -7,7 +7,7 @@ pub mod git;
 pub mod inline;
 mod modes;
 mod output;
-pub mod pattern;
+mod pattern;
 mod phrase;
 mod programs;
 mod reading;
@@ -105,6 +105,10 @@ impl Command {
         self.words
             .first()
             .map_or("", |word| program_name(&word.text))
+    }
+
+    fn has_word(&self, text: &str) -> bool {
+        self.words.iter().any(|word| word.text == text)
     }
 
     pub fn arguments(&self) -> Arguments<'_> {

@@ -36,17 +36,19 @@ impl Pattern {
             .environment
             .iter()
             .filter_map(|setting| setting.split('=').next());
-        // git's subcommands have no other names.
-        let verb = self.0.words.get(1).map(|word| word.text.as_str());
-        let verb = verb
-            .filter(|verb| program == "git" && verb.bytes().all(|byte| byte.is_ascii_alphabetic()));
         let name = if program == "python" { "py" } else { program };
         variables
-            .chain(verb)
+            .chain(self.git_verb())
             .chain([name])
             .all(|word| line.contains(word))
             || script_of(&self.0).is_some_and(|name| line.contains(name))
             || self.tool().is_some_and(|tool| tool.may_be_in(line))
+    }
+
+    /// git's subcommands have no other names, so a command that lacks this word cannot match.
+    fn git_verb(&self) -> Option<&str> {
+        let verb = &self.0.words.get(1).filter(|_| self.0.program() == "git")?.text;
+        verb.bytes().all(|byte| byte.is_ascii_alphabetic()).then_some(verb)
     }
 
     /// A dry run or a request for help matches only a pattern that is one too.
@@ -65,16 +67,17 @@ impl Pattern {
         if !(same_program || self.0.words.is_empty())
             || !self.0.environment.iter().all(is_set)
             || command.words.is_empty()
+            || self.git_verb().is_some_and(|verb| !command.has_word(verb))
         {
             return false;
         }
         let (wanted, given) = self.sides(command);
         let is_harmless = |side: &Arguments| side.has("help") || modes::is_dry_run(program, side);
         let has_separator = self.0.words.last().is_none_or(|last| last.text != "--");
-        (!is_harmless(&given) || is_harmless(&wanted))
+        has_operands(program, &wanted, &given)
             && (wanted.options.iter()).all(|flag| has_flag(program, &given, flag))
             && (given.has_separator || has_separator)
-            && has_operands(program, &wanted, &given)
+            && (!is_harmless(&given) || is_harmless(&wanted))
     }
 
     /// Whether a command that matches has no opposing flag and no operand beyond the pattern's.

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::name::{Name, Package, Reach};
 use super::symbol::{self, Symbol};
 use crate::manifest::installs;
-use crate::shell::pattern::Pattern;
-use crate::shell::{Command, family};
+use crate::shell::{Command, Phrase, family};
 use crate::source::{Code, Import, Language, Reference};
 use crate::store::ecosystem::Ecosystem;
 use crate::sys::glob;
@@ -96,7 +95,7 @@ impl Rejected {
 
     pub fn is_run_by(&self, command: &Command, chosen: &str) -> bool {
         let is_this = |program: &String| match program.contains(' ') {
-            true => Pattern::new(program.split(' ')).matches(command),
+            true => Phrase::new(program).ends_at(std::slice::from_ref(command), 0),
             false => [command.program(), family(command.program())]
                 .iter()
                 .any(|name| squeezes_to(name, &squeeze(program))),

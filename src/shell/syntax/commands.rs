@@ -2,7 +2,7 @@
 
 use super::words::Within;
 use super::{Body, Joint, List, Loop, Parser, Part, Stage, Statement};
-use crate::sys::words::listed;
+use crate::sys::words::{head, listed};
 
 /// Reserved words that end a list.
 const CLOSERS: &str = "then elif else fi do done esac }";
@@ -121,7 +121,7 @@ impl Parser<'_> {
         }
         let opens =
             |word: &&str| word.starts_with('(') || listed("{ ! [[ for while until if case", word);
-        let line = self.rest.split('\n').next().unwrap_or("");
+        let line = head(self.rest).split('\n').next().unwrap_or("");
         let mut words = line.split_ascii_whitespace().enumerate().take(3);
         let opener = words.find(|(place, word)| {
             opens(word) && (*place < 2 || line.starts_with("coproc") || line.starts_with("time -p"))
