@@ -5,7 +5,7 @@ use crate::sys::words::listed;
 
 /// Programs that change the files named in their arguments.
 const WRITERS: &str = "tee sponge sed gsed perl rm rmdir unlink shred mv cp ln install rsync \
-    touch truncate dd find trash yq patch apply_patch curl wget sort precept";
+    touch truncate dd find trash yq awk gawk ruby ed ex patch apply_patch curl wget sort precept";
 /// Programs that write to the file that an option names, with its letter and its long name.
 const OUTPUTS: [(&str, char, &str); 4] = [
     ("curl", 'o', "--output"),
@@ -51,6 +51,8 @@ pub struct Patch<'a> {
     pub file: Option<&'a str>,
     /// The file that it is applied to, whatever it names itself.
     pub target: Option<&'a str>,
+    /// The folder that is put before its paths.
+    pub beneath: &'a str,
     /// How many leading folders its paths lose.
     pub strip: Option<usize>,
     pub is_reversed: bool,
@@ -65,6 +67,7 @@ pub fn are_possible(line: &str) -> bool {
     let has_call = line.contains('(');
     let may_write = |word: &str| match word {
         "sort" => line.contains("-o"),
+        "awk" | "gawk" => line.contains("inplace"),
         "checkout" | "restore" | "reset" | "apply" | "am" => line.contains("git"),
         _ => listed(WRITERS, word) || has_call && inline::is_interpreter(word),
     };
@@ -113,6 +116,11 @@ pub fn of(command: &Command) -> Vec<Effect<'_>> {
                 .filter_map(|operand| operand.strip_prefix("of="))
                 .map(write(None, false)),
         ),
+        "ruby" if arguments.has("i") => effects.extend(paths.map(write(None, false))),
+        "awk" if arguments.values("i").any(|name| name == "inplace") => {
+            effects.extend(paths.skip(1).map(write(None, false)));
+        }
+        "ed" | "ex" => effects.extend(paths.last().map(write(None, false))),
         "yq" if arguments.has("i inplace") => {
             effects.extend(paths.skip(1).last().map(write(None, false)));
         }
@@ -123,6 +131,7 @@ pub fn of(command: &Command) -> Vec<Effect<'_>> {
                 Effect::Patch(Patch {
                     file,
                     target,
+                    beneath: arguments.values("directory").find(|_| program != "patch").unwrap_or(""),
                     strip: arguments
                         .values("p strip")
                         .find_map(|count| count.parse().ok()),

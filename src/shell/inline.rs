@@ -57,10 +57,21 @@ enum Value {
     #[default]
     Unknown,
     Text(String),
+    /// A list of strings, or the variable of a loop over one.
+    Each(Vec<String>),
     /// An open file.
     File(String),
     /// What a file holds, with these replacements made.
     Held(String, Vec<Replacement>),
+}
+
+impl Value {
+    fn into_text(self) -> Option<String> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
 }
 
 pub fn is_interpreter(program: &str) -> bool {
@@ -75,8 +86,8 @@ pub fn edits(command: &Command, made: impl Fn(&str) -> Option<String>) -> Vec<Fi
     };
     let words = || command.words[1..].iter().map(|word| word.text.as_str());
     let given = words().skip_while(|word| !listed(marks, word)).nth(1);
-    let source = match words().find(|word| *word == "-" || !word.starts_with('-') && *word != "run")
-    {
+    let file = words().find(|word| *word == "-" || word.contains('.') && !word.starts_with('-'));
+    let source = match file {
         _ if given.is_some() => given.map(str::to_owned),
         None | Some("-") => command.input.clone(),
         Some(file) => made(file),
@@ -117,19 +128,16 @@ impl<'a> Reader<'_, 'a> {
 
     /// Reads at least one token.
     fn expression(&mut self, depth: usize) -> Value {
-        if let [name, sign, rest @ ..] = self.rest
-            && name.is_name()
-            && (sign.is("=") || sign.is("in"))
-            && depth < MAX_DEPTH
-        {
+        let bound = match self.rest {
+            _ if depth >= MAX_DEPTH => None,
+            [name, sign, rest @ ..] if name.is_name() && (sign.is("=") || sign.is("of")) => Some((name, rest)),
+            [keyword, name, sign, rest @ ..] if keyword.is("for") && sign.is("in") => Some((name, rest)),
+            _ => None,
+        };
+        if let Some((name, rest)) = bound {
             self.rest = rest;
             let value = self.expression(depth + 1);
-            let kept = if sign.is("=") {
-                value.clone()
-            } else {
-                Value::Unknown
-            };
-            self.variables.insert(name.text, kept);
+            self.variables.insert(name.text, value.clone());
             return value;
         }
         let mut value = self.term(depth);
@@ -157,15 +165,20 @@ impl<'a> Reader<'_, 'a> {
         self.rest = rest;
         let mut value = match first.kind {
             _ if depth >= MAX_DEPTH || self.work > MAX_BYTES => return Value::Unknown,
-            Kind::Text => Value::Text(interpret_escapes(first.text)),
+            Kind::Text => Value::Text(self.filled(first.text)),
             Kind::Name if self.eat("(") => self.call(Value::Unknown, "", first.text, depth),
             Kind::Name => self.variables.get(first.text).cloned().unwrap_or_default(),
-            Kind::Mark if first.is("(") => self.arguments(depth).pop().unwrap_or_default(),
+            Kind::Mark if first.is("(") => self.items(")", depth).pop().unwrap_or_default(),
+            Kind::Mark if first.is("[") => {
+                let texts = self.items("]", depth).into_iter().filter_map(Value::into_text);
+                Value::Each(texts.collect())
+            }
             _ => return Value::Unknown,
         };
         self.work += match &value {
             Value::Text(text) | Value::File(text) => text.len(),
             Value::Held(_, replacements) => replacements.len() * 256,
+            Value::Each(texts) => texts.iter().map(|text| text.len() + 1).sum(),
             Value::Unknown => 0,
         };
         let mut owner = first.text;
@@ -182,10 +195,25 @@ impl<'a> Reader<'_, 'a> {
         value
     }
 
-    /// Reads through the closing bracket. An argument of several expressions is unknown.
-    fn arguments(&mut self, depth: usize) -> Vec<Value> {
+    /// A string's text, with the variables in its holes filled in where they are known.
+    fn filled(&mut self, written: &str) -> String {
+        let is_inside = |token: &&Token| written.as_bytes().as_ptr_range().contains(&token.text.as_ptr());
+        let holes;
+        (holes, self.rest) = self.rest.split_at(self.rest.iter().take_while(is_inside).count());
+        let mut text = interpret_escapes(written);
+        for name in holes.iter().take(MAX_DEPTH).map(|token| token.text) {
+            if let Some(Value::Text(value)) = self.variables.get(name).filter(|_| text.len() < MAX_BYTES) {
+                let hole = format!("{{{name}}}");
+                text = text.replacen(&format!("${hole}"), &hole, 1).replacen(&hole, value, 1);
+            }
+        }
+        text
+    }
+
+    /// Reads through the closing bracket. An item of several expressions is unknown.
+    fn items(&mut self, closer: &str, depth: usize) -> Vec<Value> {
         let (mut arguments, mut is_first) = (Vec::new(), true);
-        while !self.rest.is_empty() && !self.eat(")") {
+        while !self.rest.is_empty() && !self.eat(closer) {
             if self.eat(",") {
                 is_first = true;
             } else if std::mem::take(&mut is_first) {
@@ -200,7 +228,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn call(&mut self, receiver: Value, owner: &str, name: &str, depth: usize) -> Value {
-        let mut arguments = self.arguments(depth);
+        let mut arguments = self.items(")", depth);
         match (receiver, name, &arguments[..]) {
             (Value::File(path), "read", _) => return Value::Held(path, Vec::new()),
             (Value::File(path), "write", [text]) => match self.opened.remove(&path) {
@@ -222,7 +250,7 @@ impl<'a> Reader<'_, 'a> {
             }
             (own, "resolve" | "strip" | "lstrip" | "trim" | "toString", []) => return own,
             (receiver, ..) => {
-                arguments.splice(..0, matches!(receiver, Value::Text(_)).then_some(receiver));
+                arguments.splice(..0, matches!(receiver, Value::Text(_) | Value::Each(_)).then_some(receiver));
                 let whole = format!("{owner}.{name}");
                 let mut rows = FUNCTIONS.iter();
                 if let Some(row) = rows.find(|row| listed(row.1, name) || listed(row.1, &whole)) {
@@ -234,6 +262,12 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn apply(&mut self, function: Function, arguments: &[Value]) -> Value {
+        if let [Value::Each(paths), rest @ ..] = arguments {
+            let each = paths.iter().take(MAX_DEPTH).map(|path| {
+                self.apply(function, &[&[Value::Text(path.clone())], rest].concat())
+            });
+            return Value::Each(each.filter_map(Value::into_text).collect());
+        }
         let [Value::Text(path), rest @ ..] = arguments else {
             return Value::Unknown;
         };

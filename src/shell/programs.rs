@@ -93,7 +93,7 @@ const VALUED: &[(&str, &str)] = &[
     ("cat", ""),
     ("head", "-n -c --lines --bytes"),
     ("tail", "-n -c --lines --bytes"),
-    ("awk", "-F -v -f"),
+    ("awk", "-F -v -f -i"),
     ("jq", "-f --indent"),
     (
         "grep",
@@ -115,6 +115,7 @@ const VALUED: &[(&str, &str)] = &[
     ("touch", "-d -r -t --date --reference"),
     ("truncate", "-s -r --size --reference"),
     ("sed", "-e -f -l --expression --file"),
+    ("ruby", "-e -I -r"),
     ("perl", "-e -E -I -M"),
 ];
 
@@ -306,7 +307,7 @@ pub fn takes_value(program: &str, subcommand: Option<&str>, option: &str) -> Opt
 pub fn may_attach_value(program: &str, subcommand: Option<&str>, letter: char) -> bool {
     matches!(
         (program, subcommand, letter),
-        ("git", Some("commit"), 'u' | 'S') | ("sed" | "perl", _, 'i')
+        ("git", Some("commit"), 'u' | 'S') | ("sed" | "perl" | "ruby", _, 'i')
     )
 }
 
