@@ -148,7 +148,7 @@ impl<'c> Call<'c> {
             for command in &line.script.commands {
                 folders.push(line.acts_in(command));
                 let named = reads::of(command).into_iter();
-                paths.extend(named.filter_map(|read| line.resolve(command, read.path)));
+                paths.extend(named.filter_map(|read| line.resolve(command, read)));
             }
         }
         if folders.is_empty() && (paths.is_empty() || !text.is_empty()) {

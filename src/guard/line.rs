@@ -193,9 +193,7 @@ impl<'p> Line<'p> {
     /// The files and folders whose text the command prints or searches.
     pub fn reads(&self, command: &Command) -> Vec<PathBuf> {
         let named = reads::of(command).into_iter();
-        named
-            .flat_map(|read| self.named(command, read.path))
-            .collect()
+        named.flat_map(|path| self.named(command, path)).collect()
     }
 
     /// The files that a word of the command stands for.

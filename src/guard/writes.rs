@@ -118,9 +118,13 @@ impl Files<'_> {
             let top = folder.ancestors().find(|top| top.join(".git").exists());
             folder = top.unwrap_or(&folder).to_owned();
         }
-        let mut edits = FileEdit::of_patch(&folder.join(patch.beneath), patch::parse(text, patch.strip));
+        let mut edits =
+            FileEdit::of_patch(&folder.join(patch.beneath), patch::parse(text, patch.strip));
         if edits.is_empty() && patch.target.is_some() {
-            edits.push(FileEdit { path: PathBuf::new(), kind: EditKind::Unknown });
+            edits.push(FileEdit {
+                path: PathBuf::new(),
+                kind: EditKind::Unknown,
+            });
         }
         for mut edit in edits {
             edit.path = patch.target.map_or(edit.path, PathBuf::from);

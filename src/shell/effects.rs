@@ -131,7 +131,10 @@ pub fn of(command: &Command) -> Vec<Effect<'_>> {
                 Effect::Patch(Patch {
                     file,
                     target,
-                    beneath: arguments.values("directory").find(|_| program != "patch").unwrap_or(""),
+                    beneath: arguments
+                        .values("directory")
+                        .find(|_| program != "patch")
+                        .unwrap_or(""),
                     strip: arguments
                         .values("p strip")
                         .find_map(|count| count.parse().ok()),

@@ -130,8 +130,12 @@ impl<'a> Reader<'_, 'a> {
     fn expression(&mut self, depth: usize) -> Value {
         let bound = match self.rest {
             _ if depth >= MAX_DEPTH => None,
-            [name, sign, rest @ ..] if name.is_name() && (sign.is("=") || sign.is("of")) => Some((name, rest)),
-            [keyword, name, sign, rest @ ..] if keyword.is("for") && sign.is("in") => Some((name, rest)),
+            [name, sign, rest @ ..] if name.is_name() && (sign.is("=") || sign.is("of")) => {
+                Some((name, rest))
+            }
+            [keyword, name, sign, rest @ ..] if keyword.is("for") && sign.is("in") => {
+                Some((name, rest))
+            }
             _ => None,
         };
         if let Some((name, rest)) = bound {
@@ -170,7 +174,10 @@ impl<'a> Reader<'_, 'a> {
             Kind::Name => self.variables.get(first.text).cloned().unwrap_or_default(),
             Kind::Mark if first.is("(") => self.items(")", depth).pop().unwrap_or_default(),
             Kind::Mark if first.is("[") => {
-                let texts = self.items("]", depth).into_iter().filter_map(Value::into_text);
+                let texts = self
+                    .items("]", depth)
+                    .into_iter()
+                    .filter_map(Value::into_text);
                 Value::Each(texts.collect())
             }
             _ => return Value::Unknown,
@@ -181,6 +188,13 @@ impl<'a> Reader<'_, 'a> {
             Value::Each(texts) => texts.iter().map(|text| text.len() + 1).sum(),
             Value::Unknown => 0,
         };
+        if self
+            .rest
+            .first()
+            .is_some_and(|next| next.is("[") && next.glued)
+        {
+            return Value::Unknown;
+        }
         let mut owner = first.text;
         while let [dot, name, rest @ ..] = self.rest
             && dot.kind == Kind::Dot
@@ -197,14 +211,25 @@ impl<'a> Reader<'_, 'a> {
 
     /// A string's text, with the variables in its holes filled in where they are known.
     fn filled(&mut self, written: &str) -> String {
-        let is_inside = |token: &&Token| written.as_bytes().as_ptr_range().contains(&token.text.as_ptr());
+        let is_inside = |token: &&Token| {
+            written
+                .as_bytes()
+                .as_ptr_range()
+                .contains(&token.text.as_ptr())
+        };
         let holes;
-        (holes, self.rest) = self.rest.split_at(self.rest.iter().take_while(is_inside).count());
+        (holes, self.rest) = self
+            .rest
+            .split_at(self.rest.iter().take_while(is_inside).count());
         let mut text = interpret_escapes(written);
         for name in holes.iter().take(MAX_DEPTH).map(|token| token.text) {
-            if let Some(Value::Text(value)) = self.variables.get(name).filter(|_| text.len() < MAX_BYTES) {
+            if let Some(Value::Text(value)) =
+                self.variables.get(name).filter(|_| text.len() < MAX_BYTES)
+            {
                 let hole = format!("{{{name}}}");
-                text = text.replacen(&format!("${hole}"), &hole, 1).replacen(&hole, value, 1);
+                text = text
+                    .replacen(&format!("${hole}"), &hole, 1)
+                    .replacen(&hole, value, 1);
             }
         }
         text
@@ -250,7 +275,10 @@ impl<'a> Reader<'_, 'a> {
             }
             (own, "resolve" | "strip" | "lstrip" | "trim" | "toString", []) => return own,
             (receiver, ..) => {
-                arguments.splice(..0, matches!(receiver, Value::Text(_) | Value::Each(_)).then_some(receiver));
+                arguments.splice(
+                    ..0,
+                    matches!(receiver, Value::Text(_) | Value::Each(_)).then_some(receiver),
+                );
                 let whole = format!("{owner}.{name}");
                 let mut rows = FUNCTIONS.iter();
                 if let Some(row) = rows.find(|row| listed(row.1, name) || listed(row.1, &whole)) {
@@ -263,9 +291,10 @@ impl<'a> Reader<'_, 'a> {
 
     fn apply(&mut self, function: Function, arguments: &[Value]) -> Value {
         if let [Value::Each(paths), rest @ ..] = arguments {
-            let each = paths.iter().take(MAX_DEPTH).map(|path| {
-                self.apply(function, &[&[Value::Text(path.clone())], rest].concat())
-            });
+            let each = paths
+                .iter()
+                .take(MAX_DEPTH)
+                .map(|path| self.apply(function, &[&[Value::Text(path.clone())], rest].concat()));
             return Value::Each(each.filter_map(Value::into_text).collect());
         }
         let [Value::Text(path), rest @ ..] = arguments else {

@@ -136,7 +136,7 @@ impl Command {
 pub struct Script {
     pub commands: Vec<Command>,
     /// One of the limits above left part of the text unread.
-    pub is_over_limit: bool,
+    is_over_limit: bool,
     /// The first line with a part that could not be read as shell.
     pub unreadable_line: Option<usize>,
     /// Set by whoever works out its changes, if that stops at a limit.

@@ -47,8 +47,15 @@ impl Pattern {
 
     /// git's subcommands have no other names, so a command that lacks this word cannot match.
     fn git_verb(&self) -> Option<&str> {
-        let verb = &self.0.words.get(1).filter(|_| self.0.program() == "git")?.text;
-        verb.bytes().all(|byte| byte.is_ascii_alphabetic()).then_some(verb)
+        let verb = &self
+            .0
+            .words
+            .get(1)
+            .filter(|_| self.0.program() == "git")?
+            .text;
+        verb.bytes()
+            .all(|byte| byte.is_ascii_alphabetic())
+            .then_some(verb)
     }
 
     /// A dry run or a request for help matches only a pattern that is one too.

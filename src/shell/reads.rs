@@ -12,13 +12,6 @@ const SEARCHERS: &str = "grep rg ag ack ugrep";
 /// With these, a search prints names or counts, and no text.
 const NAMES_ONLY: &str = "l L c q quiet count files files-with-matches files-without-match";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Read<'a> {
-    /// As it is written. A search may name a folder.
-    pub path: &'a str,
-    pub is_search: bool,
-}
-
 /// A quick look, to spare a parse: false only when the line prints no file.
 pub fn are_possible(line: &str) -> bool {
     let mut words = line.split(|sign: char| !sign.is_ascii_alphanumeric() && sign != '-');
@@ -31,7 +24,8 @@ fn is_reader(program: &str) -> bool {
         .any(|list| listed(list, program))
 }
 
-pub fn of(command: &Command) -> Vec<Read<'_>> {
+/// The paths as they are written. A search may name a folder.
+pub fn of(command: &Command) -> Vec<&str> {
     let program = family(command.program());
     if !is_reader(program) && !listed("tee tr xargs", program) {
         return Vec::new();
@@ -69,6 +63,5 @@ pub fn of(command: &Command) -> Vec<Read<'_>> {
     };
     paths.extend(command.input_file.iter().map(|file| file.text.as_str()));
     paths.retain(|path| !matches!(*path, "" | "-"));
-    let read = |path| Read { path, is_search };
-    paths.into_iter().map(read).collect()
+    paths
 }

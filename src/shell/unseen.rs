@@ -49,7 +49,7 @@ fn writes_unseen(command: &Command) -> bool {
     let is_unspelled = |effect: &Effect| match effect {
         Effect::Write { path, .. } if path.starts_with("/dev/") => false,
         Effect::Write { path, text, .. } => text.is_none() || path.contains(['$', '`']),
-        Effect::Remove(_) => false,
+        Effect::Remove(path) => path.contains(['$', '`', '{']),
         _ => true,
     };
     let is_known = program.is_empty()

@@ -139,7 +139,9 @@ fn wrapped(command: &Command, program: &str) -> Option<Vec<Inner>> {
 /// The command's words after `name`, a program with its subcommands, if it starts with that.
 fn after_name<'c>(command: &'c Command, name: &str) -> Option<&'c [Word]> {
     let mut name = name.split(' ');
-    if name.next() != Some(family(command.program())) || !name.clone().all(|word| command.has_word(word)) {
+    if name.next() != Some(family(command.program()))
+        || !name.clone().all(|word| command.has_word(word))
+    {
         return None;
     }
     let start = match name.collect::<Vec<_>>()[..] {

@@ -304,12 +304,19 @@ fn an_inline_script_is_stopped_and_the_user_hears_of_an_unread_line() {
         let sandbox = Sandbox::new(&[(RULES, "[KEEP] Keep it.\n  Protect: kept\n"), ("kept", "a")]);
         let bash = |command: &str| Reply::call("Bash", json!({"command": command}));
         let turn = Turn::new("go on")
-            .reply(bash("echo a$|cat; python3 -c \"open('kept', 'w').write('b')\""))
+            .reply(bash(
+                "echo a$|cat; python3 -c \"open('kept', 'w').write('b')\"",
+            ))
             .reply(bash("touch other\necho 'never closed"));
 
         let session = Client::new(&sandbox).allow("Bash").run([turn]);
 
         assert!(session.turn(0)[1].contains(STOPPED) && sandbox.read("kept") == "a");
-        assert!(session.told_user().iter().any(|line| line.contains("only part of a command")));
+        assert!(
+            session
+                .told_user()
+                .iter()
+                .any(|line| line.contains("only part of a command"))
+        );
     });
 }

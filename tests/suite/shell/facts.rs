@@ -57,11 +57,7 @@ fn printed_and_searched_files_are_told_from_patterns() {
         ("grep -q x a; ls a; sed -i s/a/b/ a; wc a", ""),
     ] {
         let commands = Script::parse(line).commands;
-        let got: Vec<_> = commands
-            .iter()
-            .flat_map(reads::of)
-            .map(|read| read.path)
-            .collect();
+        let got: Vec<_> = commands.iter().flat_map(reads::of).collect();
         assert_eq!(got.join(" "), files, "{line}");
         assert!(reads::are_possible(line));
     }

@@ -76,11 +76,22 @@ fn an_inline_script_is_followed_through_its_variables() {
     assert_changes(
         &sandbox(),
         &[
-("python -W ignore <<E\nold = 'c c'\ns = open('src/c.ts').read()\nassert old in s\nopen('src/c.ts', 'w').write(s.replace(old, 'd'))\nE", "src/c.ts=d"),
-("python <<E\nfor f in ['gen/a.ts', 'src/c.ts']:\n    Path(f).write_text('e')\nE", "gen/a.ts=e src/c.ts=e"),
-("node -e 'const top = \"gen\"; fs.rmSync(`${top}/a.ts`, {force: true})'", "gen/a.ts-"),
-("ruby -pi -e 'gsub(/a/, \"b\")' gen/a.ts; awk -i inplace 1 src/c.ts", "gen/a.ts? src/c.ts?"),
-
+            (
+                "python -W ignore <<E\nold = 'c c'\ns = open('src/c.ts').read()\nassert old in s\nopen('src/c.ts', 'w').write(s.replace(old, 'd'))\nE",
+                "src/c.ts=d",
+            ),
+            (
+                "python <<E\nfor f in ['gen/a.ts', 'src/c.ts']:\n    Path(f).write_text('e')\nE",
+                "gen/a.ts=e src/c.ts=e",
+            ),
+            (
+                "node -e 'const top = \"gen\"; fs.rmSync(`${top}/a.ts`, {force: true})'",
+                "gen/a.ts-",
+            ),
+            (
+                "ruby -pi -e 'gsub(/a/, \"b\")' gen/a.ts; awk -i inplace 1 src/c.ts",
+                "gen/a.ts? src/c.ts?",
+            ),
             (
                 "python3 - <<'E'\nopen('gen/a.ts', 'w').write('b')\nE",
                 "gen/a.ts=b",
