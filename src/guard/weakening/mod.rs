@@ -276,7 +276,10 @@ pub fn in_command(store: &Store, command: &Command) -> Vec<Violation> {
             "removes or weakens",
             &rules::by_command(store, command),
         ),
-        ["add", ..] if has("--update") && !has("--dry-run --help -h") => updating_packs(store),
+        ["add", ..] if has("--update") && !has("--dry-run --help -h") => updating_packs(
+            store,
+            words.windows(2).any(|pair| pair == ["--prefer", "pack"]),
+        ),
         ["uninstall", ..] if command.program() == "precept" => switching_off(store),
         ["plugin" | "plugins", "disable" | "uninstall" | "remove", ..]
             if words.iter().any(|word| word.starts_with("precept")) =>
@@ -287,12 +290,13 @@ pub fn in_command(store: &Store, command: &Command) -> Vec<Violation> {
     }
 }
 
-/// An update may replace or remove whatever came from a pack.
-fn updating_packs(store: &Store) -> Vec<Violation> {
+/// An update may replace or remove whatever came from a pack. One that `overrules` the store may
+/// replace anything else that the pack has a name for.
+fn updating_packs(store: &Store, overrules: bool) -> Vec<Violation> {
     let layers = store.project.layers.iter();
     let records = layers.filter_map(|layer| json::read(&layer.path(PACKS).ok()?).ok()?);
     let packs: Vec<_> = records.flat_map(json::Object::into_values).collect();
-    let has = |key: String| packs.iter().any(|parts| parts.get(&key).is_some());
+    let has = |key: String| overrules || packs.iter().any(|parts| parts.get(&key).is_some());
     questions(
         store,
         "updates a pack, which could remove or weaken",

@@ -370,6 +370,11 @@ fn a_pack_added_with_no_record_overwrites_nothing_unasked() {
         "{ran:?}"
     );
     assert_eq!(sandbox.read(".precept/rules.md"), old);
+    assert!(
+        verdict(&sandbox, "precept add git --update --prefer=pack")
+            .unwrap()
+            .starts_with("ask")
+    );
     sandbox
         .run(&["add", "git", "--update", "--prefer", "pack"])
         .ok();
