@@ -120,6 +120,16 @@ impl ToolCall {
         }
     }
 
+    /// The regex of a search that prints the lines that it finds, in files of any name.
+    pub fn searched_for(&self) -> Option<String> {
+        let is_filtered = ["glob", "type"]
+            .iter()
+            .any(|key| self.input.get(key).is_some());
+        let case = if self.input["-i"] == true { "(?i)" } else { "" };
+        let pattern = self.input["pattern"].as_str()?;
+        (self.input["output_mode"] == "content" && !is_filtered).then(|| format!("{case}{pattern}"))
+    }
+
     /// What the model says that the call is for.
     pub fn description(&self) -> Option<&str> {
         self.input["description"].as_str()

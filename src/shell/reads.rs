@@ -65,3 +65,42 @@ pub fn of(command: &Command) -> Vec<&str> {
     paths.retain(|path| !matches!(*path, "" | "-"));
     paths
 }
+
+/// A search that prints the lines that it finds beneath some folders, in files of any name.
+pub struct Sweep<'a> {
+    pub regex: String,
+    pub folders: Vec<&'a str>,
+    /// ripgrep passes over hidden files and those that git ignores, unless it is told not to.
+    pub sees_hidden: bool,
+    pub sees_ignored: bool,
+}
+
+pub fn sweep(command: &Command) -> Option<Sweep<'_>> {
+    let program = family(command.program());
+    let given = listed("grep rg", program).then(|| command.arguments())?;
+    let is_grep = program == "grep";
+    let is_filtered = given.has("include exclude exclude-dir g glob iglob t type f file");
+    if is_filtered || given.has(NAMES_ONLY) || is_grep && !given.has("r R recursive") {
+        return None;
+    }
+    let mut folders = given.leading();
+    let mut patterns: Vec<&str> = given.values("e regexp").collect();
+    if patterns.is_empty() && !folders.is_empty() {
+        patterns.push(folders.remove(0));
+    }
+    if folders.is_empty() && (is_grep || command.fed_by.is_empty()) {
+        folders.push(".");
+    }
+    let case = if given.has("i ignore-case") {
+        "(?i)"
+    } else {
+        ""
+    };
+    let unrestricted = given.options.iter().filter(|flag| flag.name == "u").count();
+    Some(Sweep {
+        regex: format!("{case}{}", patterns.join("|").replace("\\|", "|")),
+        folders,
+        sees_hidden: is_grep || given.has("hidden .") || unrestricted > 1,
+        sees_ignored: is_grep || given.has("no-ignore") || unrestricted > 0,
+    })
+}

@@ -36,7 +36,7 @@ pub use self::settings::{Part, Settings};
 use crate::sys::fields::Fields;
 use crate::sys::json::{self, Object};
 use crate::sys::problem::Problem;
-use crate::sys::text;
+use crate::sys::{paths, text};
 
 pub const MANIFEST: &str = "manifest.json";
 pub const RULES: &str = "rules.md";
@@ -208,7 +208,28 @@ impl Store {
             .iter()
             .filter_map(|command| text::read(&command.file).err());
         let texts = self.domain_problems().chain(commands);
-        self.problems_so_far().cloned().chain(texts).collect()
+        let files = self
+            .project
+            .layers
+            .iter()
+            .flat_map(|layer| paths::children(&layer.folder));
+        let is_misnamed = |file: &PathBuf| {
+            let name = stem(file).to_lowercase();
+            (name == "rules" || name == "rule") && !file.with_file_name(RULES).exists()
+        };
+        let fault = |file: PathBuf| {
+            Problem::new(
+                &file,
+                None,
+                format!("it is not read; standing rules go in {RULES}"),
+            )
+        };
+        let misnamed = files.filter(is_misnamed).map(fault);
+        self.problems_so_far()
+            .cloned()
+            .chain(texts)
+            .chain(misnamed)
+            .collect()
     }
 
     /// What is wrong inside the files that `fingerprint` covers. This reads each of them.

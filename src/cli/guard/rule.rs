@@ -65,16 +65,14 @@ impl Rules {
         };
         match self.command {
             Command::List => {
-                let rules: Vec<Value> = store
-                    .rules()
-                    .iter()
-                    .map(|rule| described(&store, rule))
-                    .collect();
-                format.print(&rules, |_| list(&store))?;
+                let all = authoring::in_force(&store);
+                let rules: Vec<Value> = all.iter().map(|rule| described(&store, rule)).collect();
+                format.print(&rules, |_| list(&store, &all))?;
                 output::warn_of_problems(&store);
             }
             Command::Show { tag } => {
-                let rule = authoring::find(store.rules(), &tag)?;
+                let all = authoring::in_force(&store);
+                let rule = authoring::find(&all, &tag)?;
                 format.print(&described(&store, rule), |_| show(&store, rule))?;
                 output::warn_of_problems(&store);
             }
@@ -240,8 +238,8 @@ fn described(store: &Store, rule: &Rule) -> Value {
     })
 }
 
-fn list(store: &Store) {
-    if store.rules().is_empty() {
+fn list(store: &Store, rules: &[Rule]) {
+    if rules.is_empty() {
         return say!("There are no standing rules here. `precept rule add` writes one.");
     }
     let row = |rule: &Rule| {
@@ -261,7 +259,7 @@ fn list(store: &Store) {
     };
     output::table(
         &["Tag", "Level", "Checks", "Place", "Text"],
-        store.rules().iter().map(row),
+        rules.iter().map(row),
     );
 }
 

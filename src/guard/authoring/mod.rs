@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::store::rule::Key;
 use crate::store::rules_file::{self, Entry};
-use crate::store::{Layer, RULES, Rule};
+use crate::store::{Layer, RULES, Rule, Store};
 use crate::sys::{files, text};
 
 /// The rules that `source` states, as every hook will read them. Any fault is an error, which gives
@@ -47,6 +47,12 @@ fn place(layer: &Layer, entries: &mut [Entry]) -> Result<()> {
     Ok(())
 }
 
+/// The stores' rules, and those that are read on sight from the instruction files of this folder.
+pub fn in_force(store: &Store) -> Vec<Rule> {
+    let on_sight = super::sight::rules_for(store, std::slice::from_ref(&store.project.cwd), None);
+    [store.rules().to_vec(), on_sight].concat()
+}
+
 /// The rule with that tag, in any case and with or without its brackets.
 pub fn find<'r>(rules: &'r [Rule], name: &str) -> Result<&'r Rule> {
     let plain = |name: &str| name.trim().trim_matches(['[', ']']).to_uppercase();
@@ -73,6 +79,8 @@ pub struct Revision {
     pub removed: Vec<Rule>,
     /// The rule that the one entry is a change to.
     edited: Option<Rule>,
+    /// The keys that the change names. Their old lines go, even those that could not be read.
+    named: Vec<Key>,
     replaces: bool,
 }
 
@@ -83,6 +91,7 @@ impl Revision {
             entries: Vec::new(),
             removed: Vec::new(),
             edited: None,
+            named: Vec::new(),
             replaces: false,
         }
     }
@@ -104,7 +113,7 @@ impl Revision {
         })
     }
 
-    fn editing(layer: Layer, old: Rule, mut entry: Entry) -> Result<Self> {
+    fn editing(layer: Layer, old: Rule, mut entry: Entry, named: Vec<Key>) -> Result<Self> {
         (entry.rule.file, entry.rule.line) = (old.file.clone(), old.line);
         if entry.rule.source != old.source {
             place(&layer, std::slice::from_mut(&mut entry))?;
@@ -112,6 +121,7 @@ impl Revision {
         Ok(Self {
             entries: vec![entry],
             edited: Some(old),
+            named,
             ..Self::of(layer)
         })
     }
@@ -205,7 +215,7 @@ impl Revision {
         let mut more = String::new();
         for &key in Key::ALL
             .iter()
-            .filter(|key| old.rule.values(**key) != new.values(**key))
+            .filter(|key| self.named.contains(key) || old.rule.values(**key) != new.values(**key))
         {
             let mut written = new.lines_of(key);
             let own = old.keys.iter().filter(|(own, _)| *own == key);

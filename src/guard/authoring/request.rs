@@ -154,13 +154,15 @@ impl Target {
                 .into_iter()
                 .map(|entry| entry.rule)
                 .collect(),
-            false => store.rules().to_vec(),
+            false => super::in_force(store),
         };
         let rule = find(&rules, name)?;
-        let layer = store
-            .project
-            .layer_of(&rule.file)
-            .context("the rule is in no store")?;
+        let layer = store.project.layer_of(&rule.file).with_context(|| {
+            format!(
+                "{} is read from that line itself; change it, or end it with <!-- precept: off -->",
+                rule.label()
+            )
+        })?;
         ensure!(
             !layer.is_borrowed(),
             "{} is in {}, which is the main checkout's; change it there, or add a rule of that tag here",
@@ -288,7 +290,11 @@ impl Edit {
         })?;
         self.examples.add_to(&mut entries)?;
         let entry = entries.pop().context("the rule would have no text")?;
-        Revision::editing(layer, old, entry)
+        let named = Key::ALL
+            .iter()
+            .copied()
+            .filter(|key| is_replaced(*key) || self.unset.contains(key));
+        Revision::editing(layer, old, entry, named.collect())
     }
 }
 
@@ -342,10 +348,11 @@ impl Try {
             super::place(&store.project.writable_layer(), &mut entries)?;
             entries
         } else {
-            let named = self.names.iter().map(|name| find(store.rules(), name));
+            let all = super::in_force(store);
+            let named = self.names.iter().map(|name| find(&all, name));
             let mut rules = named.collect::<Result<Vec<_>>>()?;
             if self.names.is_empty() {
-                rules.extend(store.rules().iter().filter(|rule| !rule.checks.is_empty()));
+                rules.extend(all.iter().filter(|rule| !rule.checks.is_empty()));
             }
             let entry = |rule: &Rule| Entry {
                 rule: rule.clone(),

@@ -57,7 +57,8 @@ impl Judge for ForbidMessage<'_> {
         let signed = || self.0.find(SIGN_OFF).filter(|_| message.signs_off);
         let found = self.0.find(&message.text).or_else(signed)?;
         let fault = format!("The message has `{}`, which is forbidden.", shown(found));
-        let violation = rule.broken(Key::ForbidMessage, found, fault);
+        let mut violation = rule.broken(Key::ForbidMessage, found, fault);
+        violation.hide_secret(&message.text);
         Some(violation.instead("write the message without it"))
     }
 }

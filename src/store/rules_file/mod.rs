@@ -363,7 +363,7 @@ impl Parser<'_> {
 
     fn finish(mut self) -> (Vec<Entry>, Vec<Problem>) {
         self.close_list();
-        if let [first, _, ..] = self.entries.as_slice()
+        if let [first, ..] = self.entries.as_slice()
             && first.rule.tag.is_none()
             && first.keys.is_empty()
             && is_title(&first.rule.text)

@@ -288,3 +288,33 @@ fn a_global_rule_goes_to_the_users_store() {
     );
     assert!(!sandbox.root.join(".precept").exists());
 }
+
+#[test]
+fn an_edit_can_mend_a_line_that_could_not_be_read() {
+    let sandbox = Sandbox::new(&[(RULES, "[A] One.\n  Forbid: rm\n  Forbid-text: (\n")]);
+    rule(&sandbox, "edit A --unset forbid-text").ok();
+    assert_eq!(sandbox.read(RULES), "[A] One.\n  Forbid: rm\n");
+}
+
+#[test]
+fn a_rule_that_is_read_on_sight_is_shown_and_tried_but_not_edited() {
+    let sandbox = Sandbox::new(&[("CLAUDE.md", "- Never run `git stash`.\n")]);
+    assert!(rule(&sandbox, "list").ok().stdout.contains("[CLAUDE.md:1]"));
+    rule(&sandbox, "try CLAUDE.md:1 --stops 'git stash -u'").ok();
+    assert!(
+        rule(&sandbox, "remove CLAUDE.md:1")
+            .stderr
+            .contains("precept: off")
+    );
+}
+
+#[test]
+fn a_rules_file_under_another_name_is_reported() {
+    let sandbox = Sandbox::new(&[(".precept/rules.txt", "[A] One.\n")]);
+    assert!(
+        sandbox
+            .run(&["audit"])
+            .stdout
+            .contains("standing rules go in rules.md")
+    );
+}

@@ -294,13 +294,18 @@ fn a_forbidden_file_is_not_read_by_any_tool() {
             "grep A .env*",
             "cd keys && head a.pem",
             "rg a keys",
+            "grep -rn A=",
+            "rg -i --hidden a=",
             "git show HEAD:.env",
         ],
         &[
             "cat .env.example",
             "ls -l .env",
             "grep .env .gitignore",
-            "rg a .",
+            "rg A= .",
+            "grep -rn absent .",
+            "grep -r --exclude=.env A= src",
+            "grep -rl A= .",
         ],
     );
     assert!(bash(&sandbox, "cat ~/.ssh/config").is_denied());
@@ -309,6 +314,16 @@ fn a_forbidden_file_is_not_read_by_any_tool() {
         ("Grep", json!({"pattern": "A", "glob": ".env*"}), true),
         ("Grep", json!({"pattern": "A", "path": "keys"}), true),
         ("Grep", json!({"pattern": "A", "glob": "*"}), false),
+        (
+            "Grep",
+            json!({"pattern": "A=", "output_mode": "content"}),
+            true,
+        ),
+        (
+            "Grep",
+            json!({"pattern": "B=", "output_mode": "content"}),
+            false,
+        ),
     ] {
         assert_eq!(stops(&sandbox, tool, input.clone()), expected, "{input}");
     }
