@@ -203,7 +203,6 @@ fn a_version_that_an_image_runs_holds() {
 #[test]
 fn the_projects_version_needs_no_history_when_it_is_named() {
     let files = [("package.json", r#"{"name": "shop", "version": "2.3.0"}"#)];
-    let text =
-        "# Shop v2.1.0\n\n**Current version**: 2.2.0\n\nAPI version: 1.0.4\n\nVersion: 1.1.0\n";
+    let text = "# Shop v2.1.0\n\n**Current version**: 2.2.0\n\nAPI version: 1.0.4\n\nVersion: 1.1.0\n\n## Shop v1.9.0\n";
     assert_eq!(stale(text, &files), ["v2.1.0", "2.2.0"]);
 }

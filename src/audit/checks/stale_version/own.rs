@@ -59,6 +59,8 @@ pub fn fault(
     let is_footer = ["updated", "document"]
         .iter()
         .any(|word| passage.text.to_lowercase().contains(word));
+    // Further down, the name and a number may head the notes of an old release.
+    let is_title = claim.passage < 2 && claim.version.parts() == 3;
     let was_true = |own: &Own| {
         let history = audit.history()?;
         let commit = history.first_saying(&document.file, written)?;
@@ -75,9 +77,7 @@ pub fn fault(
             && was_true(own).is_some();
         // Many a private package never changes its first number.
         let is_kept_up = !listed("0.0.0 0.0.1 0.1.0 1.0.0", &own.version);
-        let is_plain = is_here(own)
-            && is_kept_up
-            && (is_stated || is_named(own) && claim.version.parts() == 3);
+        let is_plain = is_here(own) && is_kept_up && (is_stated || is_named(own) && is_title);
         (!agrees(&own.version) && (is_proven || is_plain))
             .then(|| (format!("{} has {}", own.file, own.version), is_proven))
     })
