@@ -11,7 +11,7 @@ use super::rules::{Checked, Edited};
 use super::violation::{Violation, shown};
 use crate::agent::history::{RanCommand, recent_commands};
 use crate::shell::{Phrase, effects};
-use crate::store::rule::{Check, Key};
+use crate::store::rule::{Audience, Check, Key};
 use crate::store::rules_file::Entry;
 use crate::store::{Project, Rule, Store};
 use crate::sys::{glob, secrets, text};
@@ -27,11 +27,20 @@ pub struct Trial {
     /// As the rules file has it.
     pub rule: String,
     pub proofs: Vec<Proof>,
+    /// The files that `Protect`, `Freeze`, `New-files` and `Forbid-read` apply to, if it has those.
+    pub covers: Option<Covered>,
     /// Each is `None` if the rule has no say there, or there is nothing to try it on.
     pub tree: Option<Tally>,
     pub commits: Option<Tally>,
     pub commands: Option<Tally>,
     pub notes: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Covered {
+    pub files: usize,
+    /// The first few.
+    pub shown: Vec<String>,
 }
 
 /// Of files, commits or commands.
@@ -82,7 +91,9 @@ fn run_at(store: &Store, project: &Project, entries: &[Entry]) -> Vec<Trial> {
             .iter()
             .any(|key| !file_globs(rule, *key).is_empty())
     };
-    let needs_files = |rule: &Rule| has_globs(rule) || rule.checks.iter().any(judges_files);
+    let needs_files = |rule: &Rule| {
+        has_globs(rule) || rule.has(Key::ForbidRead) || rule.checks.iter().any(judges_files)
+    };
     let of_tree = || {
         let files = match rules.iter().any(needs_files) {
             true => tree::all_files(&project.root),
@@ -103,6 +114,7 @@ fn run_at(store: &Store, project: &Project, entries: &[Entry]) -> Vec<Trial> {
         rule: entry.rule.render(),
         proofs: proof::prove(store, &entry.rule, &entry.examples),
         notes: notes(&entry.rule, &files, commands.as_ref()),
+        covers: covered(&entry.rule, &files),
         tree,
         commits,
         commands,
@@ -124,7 +136,23 @@ fn file_globs(rule: &Rule, key: Key) -> &[String] {
     }
 }
 
-/// Each file that a rule covers, as if it were written anew.
+fn covered(rule: &Rule, files: &[String]) -> Option<Covered> {
+    let keys = [Key::Protect, Key::Freeze, Key::NewFiles, Key::ForbidRead];
+    let keys: Vec<Key> = keys.into_iter().filter(|key| rule.has(*key)).collect();
+    keys.first()?;
+    let is_covered = |path: &&String| {
+        let selects =
+            |key: &Key| *key == Key::NewFiles || glob::selects_path(rule.globs(*key), path);
+        rule.covers_path(path) && keys.iter().any(selects)
+    };
+    let covered = files.iter().filter(is_covered);
+    Some(Covered {
+        files: covered.clone().count(),
+        shown: covered.take(MAX_SHOWN).cloned().collect(),
+    })
+}
+
+/// Each file whose text a rule reads, as if it were written anew.
 fn in_tree(project: &Project, rules: &[Rule], files: &[String]) -> Vec<Option<Tally>> {
     let checked: Vec<Checked> = rules.iter().map(Checked::on_any_branch).collect();
     let judge = |path: &String| {
@@ -135,23 +163,11 @@ fn in_tree(project: &Project, rules: &[Rule], files: &[String]) -> Vec<Option<Ta
         let change = Change::between(&project.root, path, Content::Absent, content);
         let edited = Edited::of(&change);
         let of_rule = |checked: &Checked| {
-            let rule = checked.rule;
-            let is_among = |key| rule.has(key) && glob::selects_path(rule.globs(key), path);
-            let is_held = [Key::Protect, Key::Freeze, Key::ForbidRead]
-                .into_iter()
-                .any(is_among);
-            let is_misnamed = rule.has(Key::NewFiles)
-                && (rule.globs(Key::NewFiles).is_empty() || !is_among(Key::NewFiles));
-            let is_tried = rule
-                .checks
-                .iter()
-                .any(|check| judges_files(check) || check.key() == Key::ForbidRead);
-            (is_tried && rule.covers_path(path)).then(|| {
+            checked.reads_text_of(path).then(|| {
                 let found = edited
                     .as_ref()
                     .and_then(|edited| checked.judge_text(edited).into_iter().next());
-                let found = found.map(|found| format!("{path}:{}  {}", found.line, found.fault));
-                found.or_else(|| (is_held || is_misnamed).then(|| path.clone()))
+                found.map(|found| format!("{path}:{}  {}", found.line, found.fault))
             })
         };
         checked
@@ -175,10 +191,13 @@ fn by_rule(rules: &[Rule], items: Vec<(usize, Option<String>)>) -> Vec<Option<Ta
 
 fn in_commits(project: &Project, rules: &[Rule]) -> Vec<Option<Tally>> {
     let has_a_say = |rule: &Rule| {
-        let sees_commits = rule.is_for(crate::store::rule::Audience::Commit);
-        rule.checks
-            .iter()
-            .any(|check| judges_files(check) || check.reads_messages() && sees_commits)
+        let sees_commits = rule.is_for(Audience::Commit);
+        // A commit does not say whether an agent or a tool made its changes.
+        !rule.is_for(Audience::Agent)
+            && rule
+                .checks
+                .iter()
+                .any(|check| judges_files(check) || check.reads_messages() && sees_commits)
     };
     let count = rules.iter().any(has_a_say).then_some(MAX_COMMITS);
     let commits = count.and_then(|count| past::commits(project, "HEAD", count).ok());
@@ -267,6 +286,14 @@ fn notes(rule: &Rule, files: &[String], commands: Option<&Tally>) -> Vec<String>
         notes.extend(
             unmatched.map(|own| format!("{key}: `{own}` matches no file that git sees now.")),
         );
+    }
+    let names = rule.globs(Key::NewFiles);
+    let is_unfit = |path: &&String| rule.covers_path(path) && !glob::selects_path(names, path);
+    if let Some(path) = names.first().and_then(|_| files.iter().find(is_unfit)) {
+        let count = text::count(files.iter().filter(is_unfit).count(), "existing file");
+        notes.push(format!(
+            "New-files does not fit {count}, such as {path}. Only new ones are stopped."
+        ));
     }
     if commands.is_some_and(|tally| tally.stopped > 0) {
         if rule.has(Key::Before) {

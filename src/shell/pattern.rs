@@ -37,11 +37,9 @@ impl Pattern {
             .iter()
             .filter_map(|setting| setting.split('=').next());
         let name = if program == "python" { "py" } else { program };
-        variables
-            .chain(self.git_verb())
-            .chain([name])
-            .all(|word| line.contains(word))
-            || script_of(&self.0).is_some_and(|name| line.contains(name))
+        let is_there = |word: &str| word.split([':', '*']).all(|part| line.contains(part));
+        variables.chain(self.git_verb()).chain([name]).all(is_there)
+            || script_of(&self.0).is_some_and(is_there)
             || self.tool().is_some_and(|tool| tool.may_be_in(line))
     }
 
@@ -64,6 +62,7 @@ impl Pattern {
         // A rule against bare `python` or `gradle` is there to ask for `python3` or `./gradlew`.
         let is_exact = self.0.words.len() == 1 && program != "pip";
         let same_program = match is_exact {
+            _ if program.contains('*') => self.fits_program(command),
             true => self.0.program() == command.program(),
             false => program == family(command.program()),
         };
@@ -85,6 +84,23 @@ impl Pattern {
             && (wanted.options.iter()).all(|flag| has_flag(program, &given, flag))
             && (given.has_separator || has_separator)
             && (!is_harmless(&given) || is_harmless(&wanted))
+    }
+
+    /// For a program with a `*`. Its folder counts only where the name leaves its start open.
+    fn fits_program(&self, command: &Command) -> bool {
+        let (name, path) = (self.0.program(), &self.0.words[0].text);
+        if !name.starts_with('*') || name == path {
+            return fits(name, command.program());
+        }
+        let path = path.trim_start_matches("./");
+        let is_there = |given: &Word| match path == name {
+            true => given
+                .text
+                .strip_prefix("./")
+                .is_some_and(|own| fits(name, own)),
+            false => fits(path, &given.text) || fits(&format!("*/{path}"), &given.text),
+        };
+        command.words.first().is_some_and(is_there)
     }
 
     /// Whether a command that matches has no opposing flag and no operand beyond the pattern's.
@@ -132,7 +148,7 @@ impl Pattern {
             let script = script_of(&self.0)?;
             let mut respelled = command.clone();
             respelled.words.first_mut()?.text = self.0.program().to_owned();
-            (script_of(command) == Some(script)).then_some(respelled)
+            same_word(script, script_of(command)?).then_some(respelled)
         };
         let is_same_job = self.matches(command)
             || under_own_runner().is_some_and(|respelled| self.has_run(&respelled))
@@ -153,7 +169,7 @@ impl Pattern {
         let words = wanted.leading().into_iter().filter(|&word| word != "run");
         !command.is_dry_run()
             && (wanted.options.iter()).all(|flag| has_flag(program, &given, flag))
-            && { words }.all(|word| given.leading().contains(&word))
+            && { words }.all(|word| given.leading().iter().any(|own| same_word(word, own)))
     }
 
     /// A pattern such as `uv run pytest`, as its wrapper and the command that it starts.
@@ -291,7 +307,9 @@ fn has_flag(program: &str, given: &Arguments, wanted: &Flag) -> bool {
                 .any(|next| next.may_be_value && same_word(wanted, next.text)),
             (None, value) => value != Some("false"),
         };
-        same_value && programs::same_option(program, given.subcommand(), wanted.name, flag.name)
+        same_value
+            && (same_word(wanted.name, flag.name)
+                || programs::same_option(program, given.subcommand(), wanted.name, flag.name))
     })
 }
 
@@ -304,8 +322,11 @@ fn has_operands(program: &str, wanted: &Arguments, given: &Arguments) -> bool {
                 || ((place == 0 || program == "kubectl")
                     && programs::same_subcommand(program, word.text, operand.text))
         };
-        let is_subcommand =
-            place < depth && !word.may_be_value && !word.text.contains(['/', '.', '*']);
+        let is_verb = place == 0 && programs::has_subcommands(program);
+        let is_subcommand = place < depth
+            && !word.may_be_value
+            && !word.text.contains(['/', '.'])
+            && (is_verb || !word.text.contains('*'));
         if is_subcommand {
             rest.find(|operand| is_same(operand) || !operand.may_be_value)
                 .is_some_and(is_same)
@@ -332,12 +353,28 @@ fn same_word(wanted: &str, given: &str) -> bool {
             _ => trimmed,
         }
     }
-    match wanted.split_once('*') {
+    match wanted {
         // A placeholder, as in `npm install <package>`.
         _ if wanted.starts_with('<') && wanted.ends_with('>') => true,
-        Some((head, tail)) if wanted.len() > 1 && wanted != "/*" => given
-            .strip_prefix(head)
-            .is_some_and(|rest| rest.ends_with(tail)),
+        // The shell's own globs.
+        "*" | "/*" => wanted == plain(given),
+        _ if wanted.contains('*') => {
+            fits(wanted, given)
+                || plain(wanted) != "*" && fits(plain(wanted), plain(given))
+                || wanted.strip_suffix(":*") == Some(given)
+        }
         _ => plain(wanted) == plain(given),
     }
+}
+
+/// Whether `given` is `wanted` with any text for each `*`.
+fn fits(wanted: &str, given: &str) -> bool {
+    let mut parts = wanted.split('*');
+    let (head, tail) = (parts.next().unwrap_or(""), parts.next_back().unwrap_or(""));
+    let middle = given
+        .strip_prefix(head)
+        .and_then(|rest| rest.strip_suffix(tail));
+    let rest = middle
+        .and_then(|middle| parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1)));
+    rest.is_some()
 }

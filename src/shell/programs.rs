@@ -3,6 +3,19 @@
 use super::Command;
 use crate::sys::words::listed;
 
+/// The options of uv and uvx that take a value.
+const UV: &str = "-r -c -p -i -w -f -b -P -C --requirements --python --project --directory --package --group \
+    --optional --extra --index --index-url --extra-index-url --with --from --branch --tag --rev \
+    --no-extra --no-group --only-group --no-editable-package --env-file --with-editable \
+    --with-requirements --python-platform --default-index --find-links --index-strategy \
+    --keyring-provider --upgrade-package --upgrade-group --resolution --prerelease \
+    --prerelease-package --fork-strategy --exclude-newer --exclude-newer-package \
+    --no-sources-package --reinstall-package --link-mode --config-setting \
+    --config-settings-package --no-build-isolation-package --no-build-package \
+    --no-binary-package --cache-dir --refresh-package --color --tls-ca-store \
+    --allow-insecure-host --config-file --constraints --build-constraints --overrides \
+    --torch-backend";
+
 /// Options that take a value, by program, or by program and subcommand.
 /// For a program listed here, no other option is taken to have one.
 const VALUED: &[(&str, &str)] = &[
@@ -39,7 +52,7 @@ const VALUED: &[(&str, &str)] = &[
     ),
     (
         "pnpm",
-        "-F -C --filter --dir --registry --reporter --loglevel",
+        "-F -C --filter --dir --registry --reporter --loglevel --resume-from --workspace-concurrency",
     ),
     ("yarn", "--cwd --registry --network-timeout --cache-folder"),
     ("bun", "-F -e -p --filter --cwd --registry --eval --print"),
@@ -49,11 +62,9 @@ const VALUED: &[(&str, &str)] = &[
         --find-links --target --prefix --python --proxy --cache-dir --log --timeout --retries \
         --trusted-host --no-binary --only-binary --platform",
     ),
-    (
-        "uv",
-        "-r -c -p -i --requirements --python --project --directory --package --group --optional \
-        --extra --index --index-url --extra-index-url --with --from --script --branch --tag --rev",
-    ),
+    ("uv", UV),
+    ("uv add", "--script"),
+    ("uv remove", "--script"),
     (
         "poetry",
         "-C -P -G -E --directory --project --group --extras --source --python",
@@ -104,7 +115,7 @@ const VALUED: &[(&str, &str)] = &[
         "-e -f -A -B -C -m -g -t -T -r -M -j --regexp --file --glob --iglob --type --type-not \
         --replace --max-count --max-depth --context --sort --color",
     ),
-    ("uvx", "-p --with --from --python"),
+    ("uvx", UV),
     ("env", "-u -C -S --unset --chdir"),
     ("rm", ""),
     ("tee", ""),

@@ -2,7 +2,7 @@
 
 use self::Start::{After, Behind, Joined, Value};
 use super::find::FOUND;
-use super::{Command, Word, family};
+use super::{Command, Word, family, programs};
 use crate::sys::words::{head, listed};
 
 pub enum Inner {
@@ -24,7 +24,7 @@ enum Start {
 }
 
 /// Each row has wrappers with commas between, where their command is, and their options that take
-/// a value. The first row that finds a command counts.
+/// a value, besides those that `programs` knows. The first row that finds a command counts.
 #[rustfmt::skip]
 const WRAPPERS: &[(&str, Start, &str)] = &[
     // The shell's own, and the system's.
@@ -33,19 +33,19 @@ const WRAPPERS: &[(&str, Start, &str)] = &[
     ("su, runuser, script, flock, sg", Value("-c -qc -qec --command"), ""),
     ("env", Value("-S"), ""),
     ("env", After(0), "-u -C --unset --chdir"),
-    ("sudo, doas", After(0), "-u -g -h -p -C -D -R -T -U --user --group --chdir"),
+    ("sudo, doas", After(0), "-u -g -h -p -C -D -R -T -U -r -t --user --group --chdir --host --prompt --role --type"),
     ("command, builtin, coproc, source, ., noglob, nohup, setsid, busybox", After(0), ""),
     ("chronic, unbuffer, winpty, arch, valgrind, proxychains, torsocks", After(0), ""),
     ("exec", After(0), "-a"),
     ("time", After(0), "-f -o --format --output"),
     ("caffeinate", After(0), "-t -w"),
-    ("nice, ionice", After(0), "-c -n --adjustment --class"),
-    ("stdbuf", After(0), "-i -o -e"),
-    ("strace, ltrace", After(0), "-e -o -p -s"),
-    ("xvfb-run", After(0), "-n -s -e -f"),
+    ("nice, ionice", After(0), "-c -n --adjustment --class --classdata"),
+    ("stdbuf", After(0), "-i -o -e --input --output --error"),
+    ("strace, ltrace", After(0), "-e -o -p -s -a -u -E -P -I -b -X -O -S -U --output --trace"),
+    ("xvfb-run", After(0), "-n -s -e -f -p -w --server-num --server-args --error-file --auth-file"),
     ("timeout, gtimeout", After(1), "-k -s --kill-after --signal"),
     ("flock, taskset, chrt", After(1), "-w -E --timeout"),
-    ("xargs", After(0), "-I -n -P -L -d -E -s -a --max-args --max-procs --delimiter --arg-file"),
+    ("xargs", After(0), "-I -n -P -L -d -E -s -a --max-args --max-chars --max-procs --delimiter --arg-file"),
     ("parallel", After(0), "-j -n -N --jobs"),
     ("git rebase", Value("-x --exec"), ""),
     ("git bisect run", After(0), ""),
@@ -60,20 +60,22 @@ const WRAPPERS: &[(&str, Start, &str)] = &[
     ("devbox run, devenv shell, dotenv run, dotenv, cross-env", After(0), "-e -c -v -f"),
     ("direnv exec, rustup run, nvm exec", After(1), ""),
     ("asdf exec, rbenv exec, pyenv exec, opam exec, corepack, fvm", After(0), ""),
-    ("fnm exec, volta run", After(0), "--using --node --npm --yarn"),
-    ("conda run, mamba run, micromamba run", After(0), "-n -p --name --prefix"),
-    ("pixi run", After(0), "-e --environment"),
+    ("fnm exec, volta run", After(0), "--using --node --npm --pnpm --yarn --env"),
+    ("conda run, mamba run, micromamba run", After(0), "-n -p -r -e -a --name --prefix --root-prefix --cwd --env --attach --label"),
+    ("pixi run", After(0), "-e -p -m -w --environment --platform --manifest-path --workspace --config-file --auth-file --color"),
     ("xcrun", After(0), "--sdk -sdk --toolchain"),
     // Package runners.
     ("npx, npm exec, npm x", Value("--call"), ""),
-    ("npx, npm exec, npm x", After(0), "-p --package -w --workspace"),
-    ("pnpx, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bunx, bun x", After(0), "-p --package"),
+    ("npx, npm exec, npm x", After(0), "-p --package -w --workspace --prefix --registry --cache --loglevel --allow-scripts"),
+    ("pnpx, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bunx, bun x", After(0), "-p --package --allow-build"),
     ("yarn workspace", After(1), ""),
-    ("uvx, uv tool run, pipx run", After(0), "--from --with -p --python --spec"),
-    ("uv run", After(0), "--with -p --python --project --directory --package --extra --group --env-file"),
-    ("poetry run, pipenv run, pdm run, hatch run, rye run", After(0), ""),
-    ("bundle exec, composer exec, go tool", After(0), ""),
-    ("php", After(0), "-d -r"),
+    ("uv run, uvx, uv tool run, poetry run, pipenv run, hatch run", After(0), ""),
+    ("pipx run", After(0), "-i --spec --with --python --python-args --index-url --pip-args --fetch-python --backend --cooldown"),
+    ("pdm run", After(0), "-p -k --project --skip --venv --env --env-file --working-dir"),
+    ("rye run", After(0), "--pyproject"),
+    ("bundle exec", After(0), "--gemfile"),
+    ("composer exec, go tool", After(0), ""),
+    ("php", After(0), "-c -d -r"),
 ];
 
 const SHELLS: &str = "sh bash zsh dash ksh ash";
@@ -120,12 +122,15 @@ fn wrapped(command: &Command, program: &str) -> Option<Vec<Inner>> {
             let mark = rest.iter().position(|word| listed(marks, &word.text))?;
             Some(&rest[mark + 1..])
         };
+        let valued = |option: &str| {
+            listed(valued, option) || programs::takes_value(program, None, option) == Some(true)
+        };
         Some(match start {
             Behind(marks) => words(behind(marks)?),
             Value(options) => script(behind(options)?.first()?.text.clone()),
             Joined => script(Command::new(after_options(rest, valued).to_vec()).text()),
             After(operands) => {
-                let tail = after_options(after_options(rest, valued).get(operands..)?, "");
+                let tail = after_options(after_options(rest, valued).get(operands..)?, |_| false);
                 match program {
                     "yarn" if operands > 0 => words(&[&command.words[..1], tail].concat()),
                     "xargs" if !tail.is_empty() => words(&with_input(tail, command)),
@@ -196,7 +201,15 @@ fn with_input(started: &[Word], xargs: &Command) -> Vec<Word> {
 }
 
 /// Skips options, their values and `NAME=value` words.
-fn after_options<'a>(mut words: &'a [Word], valued: &str) -> &'a [Word] {
+fn after_options(mut words: &[Word], valued: impl Fn(&str) -> bool) -> &[Word] {
+    // In a cluster such as `-Eu`, the first letter with a value takes what follows it.
+    let ends_cluster = |option: &str| {
+        let letters = option.strip_prefix('-').filter(|own| !own.starts_with('-'));
+        letters.is_some_and(|own| {
+            own.find(|letter| valued(&format!("-{letter}")))
+                .is_some_and(|at| at + 1 == own.len())
+        })
+    };
     while let [first, rest @ ..] = words {
         let is_assignment = first
             .text
@@ -204,7 +217,7 @@ fn after_options<'a>(mut words: &'a [Word], valued: &str) -> &'a [Word] {
             .is_some_and(|(name, _)| !name.contains('/'));
         words = match first.text.as_str() {
             "--" => return rest,
-            option if listed(valued, option) => rest.get(1..).unwrap_or_default(),
+            option if valued(option) || ends_cluster(option) => rest.get(1..).unwrap_or_default(),
             option if option.starts_with('-') || is_assignment || option == "{" => rest,
             _ => break,
         };

@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 use crate::cli::Outcome;
 use crate::cli::output::{self, BAD, DIM, Format, GOOD, WARN};
 use crate::guard::authoring::{self, Revision, request};
+use crate::guard::proof::Proof;
 use crate::guard::trial::{self, Trial};
 use crate::say;
 use crate::store::rule::Key;
@@ -80,7 +81,7 @@ impl Rules {
                 let trials = trial::run(&store, &request.entries(&store, &input)?);
                 format.print(&trials, |trials| match trials.is_empty() {
                     true => say!("No rule here has a check to try."),
-                    false => print(trials),
+                    false => print(trials, request.from.is_some()),
                 })?;
                 output::warn_of_problems(&store);
                 return Ok(Outcome::clean_if(trials.iter().all(Trial::holds)));
@@ -146,12 +147,12 @@ fn input(from: &str) -> Result<String> {
     Ok(text::decode(Path::new("input"), &bytes)?.0)
 }
 
-/// `as_list` makes the JSON a list, however many rules there are.
+/// For rules that came `from_file`, the JSON is a list, however many there are.
 fn save(
     store: &Store,
     revision: &Revision,
     dry_run: bool,
-    as_list: bool,
+    from_file: bool,
     format: output::FormatFlag,
 ) -> Result<Outcome> {
     revision.preview()?;
@@ -166,13 +167,13 @@ fn save(
         .iter()
         .map(|trial| Saved { trial, file, added })
         .collect();
-    let report = if as_list {
+    let report = if from_file {
         json!(saved)
     } else {
         json!(saved.first())
     };
     format.print(&report, |_| {
-        print(&trials);
+        print(&trials, from_file);
         match (added, holds) {
             (true, _) => say!("\nSaved {} in {file}.", text::count(trials.len(), "rule")),
             (false, true) => say!("\nNothing was written."),
@@ -184,21 +185,20 @@ fn save(
     Ok(Outcome::clean_if(holds))
 }
 
-fn print(trials: &[Trial]) {
+/// Rules that came `from_file` go by their tags: whoever gave them has their lines.
+fn print(trials: &[Trial], from_file: bool) {
     for (at, trial) in trials.iter().enumerate() {
-        say!(
-            "{}{}",
-            if at > 0 { "\n" } else { "" },
-            trial.rule.trim_end()
-        );
+        let head = if from_file { &trial.tag } else { &trial.rule };
+        say!("{}{}", if at > 0 { "\n" } else { "" }, head.trim_end());
         for proof in &trial.proofs {
-            let (style, outcome) = match (proof.holds(), proof.stopped) {
-                (true, true) => (GOOD, "stops "),
-                (true, false) => (GOOD, "passes"),
-                (false, true) => (BAD, "stops, but must pass:"),
-                (false, false) => (BAD, "passes, but must be stopped:"),
-            };
-            say!("  {style}{outcome}{style:#}  {}", proof.example.text);
+            say!("  {}", verdict(proof));
+        }
+        if let Some(covered) = &trial.covers {
+            say!(
+                "  {DIM}covers {}{DIM:#}",
+                text::count(covered.files, "file")
+            );
+            covered.shown.iter().for_each(|item| say!("    {item}"));
         }
         for (tally, noun) in [
             (&trial.tree, "file"),
@@ -218,6 +218,35 @@ fn print(trials: &[Trial]) {
             .iter()
             .for_each(|note| say!("  {WARN}note:{WARN:#} {note}"));
     }
+    summarize(trials);
+}
+
+fn summarize(trials: &[Trial]) {
+    let proofs = trials
+        .iter()
+        .flat_map(|trial| trial.proofs.iter().map(|proof| (&trial.tag, proof)));
+    let failed: Vec<_> = proofs.clone().filter(|(_, proof)| !proof.holds()).collect();
+    match (failed.len(), proofs.count()) {
+        (_, 0) => {}
+        (0, all) => say!("\n{} came out right.", text::count(all, "example")),
+        (wrong, all) => say!(
+            "\n{BAD}{wrong} of {} failed:{BAD:#}",
+            text::count(all, "example")
+        ),
+    }
+    for (tag, proof) in failed {
+        say!("  {tag} {}", verdict(proof));
+    }
+}
+
+fn verdict(proof: &Proof) -> String {
+    let (style, outcome) = match (proof.holds(), proof.stopped) {
+        (true, true) => (GOOD, "stops "),
+        (true, false) => (GOOD, "passes"),
+        (false, true) => (BAD, "stops, but must pass:"),
+        (false, false) => (BAD, "passes, but must be stopped:"),
+    };
+    format!("{style}{outcome}{style:#}  {}", proof.example.text)
 }
 
 fn described(store: &Store, rule: &Rule) -> Value {

@@ -329,7 +329,7 @@ pub struct Try {
     names: Vec<String>,
     /// Try all the rules in this file, written as in rules.md; - is standard input
     #[arg(long, value_name = "FILE")]
-    from: Option<String>,
+    pub from: Option<String>,
     #[command(flatten)]
     examples: Examples,
     #[command(flatten)]

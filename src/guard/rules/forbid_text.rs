@@ -6,8 +6,21 @@ use super::{Checked, Edited, Judge, forbid_code};
 use crate::guard::allow::Allowances;
 use crate::guard::violation::{Violation, shown};
 use crate::store::rule::{Key, TextPattern};
+use crate::sys::text;
+
+/// How much of a long match's first line is shown, so that there is room for its last.
+const MAX_START_BYTES: usize = 40;
 
 pub struct ForbidText<'r>(pub &'r TextPattern);
+
+/// A match that a change adds.
+pub(super) struct Found<'t> {
+    /// The line on which it starts.
+    pub start: usize,
+    /// The added line nearest its end.
+    pub line: usize,
+    pub text: &'t str,
+}
 
 impl Judge for ForbidText<'_> {
     fn text(&self, rule: &Checked, edited: &Edited) -> Vec<Violation> {
@@ -30,7 +43,13 @@ impl Judge for ForbidText<'_> {
             let found = line.get(regex.find(line.as_bytes())?.range())?;
             match old.get_mut(line.trim()).filter(|left| **left > 0) {
                 Some(left) => *left -= 1,
-                None => return Some((number, found)),
+                None => {
+                    return Some(Found {
+                        start: number,
+                        line: number,
+                        text: found,
+                    });
+                }
             }
             None
         });
@@ -38,12 +57,12 @@ impl Judge for ForbidText<'_> {
     }
 }
 
-/// One for each match, given with its line, that no comment exempts.
+/// One for each match that no comment exempts.
 pub(super) fn violations(
     rule: &Checked,
     key: Key,
     edited: &Edited,
-    found: Vec<(usize, &str)>,
+    found: Vec<Found>,
 ) -> Vec<Violation> {
     if found.is_empty() {
         return Vec::new();
@@ -55,15 +74,20 @@ pub(super) fn violations(
         "text"
     };
     let lines: Vec<&str> = edited.after.text.lines().collect();
-    let violation = |(line, found): (usize, &str)| {
-        let found = &found.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    let violation = |Found { start, line, text }| {
+        let found = &match text.lines().map(str::trim).collect::<Vec<_>>()[..] {
+            [first, _, _, .., last] => {
+                format!("{} … {last}", text::head(&shown(first), MAX_START_BYTES))
+            }
+            ref all => all.join(" "),
+        };
         let fault = format!("`{}` is forbidden {what}.", shown(found));
         let mut violation = rule.broken(key, found, fault).at(&edited.change.path, line);
-        violation.hide_secret(lines.get(line - 1).unwrap_or(&""));
+        violation.hide_secret(lines.get(start - 1).unwrap_or(&""));
         violation.instead(format!("do as the rule says, without that {what}"))
     };
-    let found = found
-        .into_iter()
-        .filter(|(line, _)| !allowances.exempts(*line, &id));
+    let found = found.into_iter().filter(|found| {
+        !allowances.exempts(found.start, &id) && !allowances.exempts(found.line, &id)
+    });
     found.map(violation).collect()
 }

@@ -320,3 +320,42 @@ fn an_inline_script_is_stopped_and_the_user_hears_of_an_unread_line() {
         );
     });
 }
+
+#[test]
+fn the_checks_of_code_files_and_commits_each_stop_a_call() {
+    offline(|| {
+        let checks = [
+            ("CODE", "Forbid-code: debugger"),
+            ("HEADER", "Paths: *.go\n  Require-text: SPDX"),
+            ("SHORT", "Paths: *.txt\n  Max-lines: 1"),
+            ("NAMES", "Paths: db/**\n  New-files: V*.sql"),
+            ("SHIPPED", "Freeze: db/**"),
+            ("LIVE", "Forbid: mkdir\n  Matching: live"),
+            ("DRAFT", "Forbid-message: WIP"),
+            ("NOTED", "If-changed: api/**\n  Also-change: CHANGELOG.md"),
+        ];
+        let rules = checks.map(|(tag, keys)| format!("[{tag}] A rule.\n  {keys}\n"));
+        let sandbox = Sandbox::new(&[(RULES, &rules.join("\n")), ("db/V1.sql", "a")]);
+        sandbox.commit("start");
+        let write = |path, text| Reply::write(sandbox.root.join(path), text);
+        let turn = Turn::new("go on")
+            .reply(write("a.ts", "debugger;\n"))
+            .reply(write("a.go", "package a\n"))
+            .reply(write("a.txt", "a\nb\n"))
+            .reply(write("db/a.sql", "a"))
+            .reply(Reply::bash("echo b > db/V1.sql"))
+            .reply(Reply::bash("mkdir live"))
+            .reply(Reply::bash("git commit --allow-empty -m WIP"))
+            .reply(Reply::bash("mkdir api && echo a > api/a.ts"))
+            .reply(Reply::bash("git add api && git commit -m api"));
+
+        let session = Client::new(&sandbox).approving().run([turn]);
+
+        for ((tag, _), request) in checks.iter().zip([1, 2, 3, 4, 5, 6, 7, 9]) {
+            let stops = |at: usize| session.turn(0)[at].contains(&format!("Rule [{tag}]"));
+            assert!(stops(request) && !stops(request - 1), "{tag}");
+        }
+        assert_eq!(sandbox.git(&["status", "--porcelain"]), "?? api/\n");
+        assert_eq!(sandbox.git(&["log", "--format=%s"]), "start\n");
+    });
+}

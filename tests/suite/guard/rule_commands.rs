@@ -318,3 +318,28 @@ fn a_rules_file_under_another_name_is_reported() {
             .contains("standing rules go in rules.md")
     );
 }
+
+#[test]
+fn a_trial_ends_with_its_failed_examples_and_counts_what_paths_cover() {
+    let sandbox = Sandbox::new(&[("gen/a.ts", "a"), ("db/old.sql", "a")]);
+    sandbox.commit("start");
+    sandbox.write("gen/b.ts", "b");
+    sandbox.commit("generate");
+    let rules = "[STASH] No stash.\n  Forbid: git stash\n  Stops: git tag\n  Stops: git stash\n\n\
+        [GEN] Generate.\n  Protect: gen/**\n  For: agent\n\n[DB] Number.\n  Paths: db/**\n  New-files: V*.sql\n";
+    sandbox.write("new.md", rules);
+
+    let tried = rule(&sandbox, "try --from new.md").stdout;
+
+    let summary = "1 of 2 examples failed:\n  [STASH] passes, but must be stopped:  git tag\n";
+    assert!(
+        tried.ends_with(summary) && !tried.contains("Forbid:"),
+        "{tried}"
+    );
+    assert!(
+        tried.contains("[GEN]\n  covers 2 files\n    gen/a.ts\n    gen/b.ts\n\n"),
+        "{tried}"
+    );
+    assert!(tried.contains("[DB]\n  covers 1 file\n") && tried.contains("such as db/old.sql"));
+    assert!(add(&sandbox, "--from new.md").stdout.starts_with(&tried));
+}

@@ -213,6 +213,74 @@ fn forbidden_code_spans_lines_and_is_not_in_comments_or_strings() {
 }
 
 #[test]
+fn a_match_of_several_lines_counts_only_when_it_is_new() {
+    let old =
+        "fn a() {\n    one();\n    x.unwrap();\n    y.unwrap();\n}\nfn b() {\n    two();\n}\n";
+    let sandbox = project(
+        r"Forbid-code: `^(pub )?fn .*\{\n((    .*)?\n)*?.*\.unwrap\(\)`",
+        &[("a.rs", old), ("b.rs", "mod a {\n    x.unwrap();\n}\n")],
+    );
+    let store = store_of(&sandbox);
+    let lines = |file: &str, content: &str| {
+        let input = json!({"file_path": file, "content": content});
+        let call = ToolCall::read("Write", input, &store.project);
+        let found = guard::judge(&store, &call).violations;
+        let found = found.iter().filter(|own| own.fault.contains("forbidden"));
+        found.map(|own| own.line).collect::<Vec<_>>()
+    };
+    for (from, to, reported) in [
+        ("one();", "one();\n    more();", &[][..]),
+        ("fn a()", "pub fn c(d: D)", &[]),
+        ("x.unwrap()", "x?", &[]),
+        ("one();", "z.unwrap();", &[2]),
+        ("two();", "two();\n    x.unwrap();", &[8]),
+        ("two();", "z.unwrap(); // precept: allow R", &[]),
+    ] {
+        assert_eq!(lines("a.rs", &old.replace(from, to)), reported, "{to}");
+    }
+    assert_eq!(lines("b.rs", "fn a() {\n    x.unwrap();\n}\n"), [1]);
+}
+
+#[test]
+fn a_star_stands_for_any_part_of_any_word() {
+    for (forbid, stopped, runs) in [
+        (
+            "git push origin v*.*",
+            "git push origin v0.2.0",
+            "git push origin view",
+        ),
+        ("git tag v*.*-rc*", "git tag v1.2-rc3", "git tag v1.2"),
+        (
+            "git push --force*",
+            "git push --force-with-lease",
+            "git push",
+        ),
+        ("git filter-*", "git filter-repo", "git add filter-list"),
+        (
+            "*poly-rust",
+            "target/release/poly-rust --live",
+            "cat poly-rust",
+        ),
+        ("*deploy*", "./redeploy.sh", "deploy/check.sh"),
+        (
+            "./scripts/deploy-*",
+            "bash scripts/deploy-prod.sh",
+            "./scripts/test.sh",
+        ),
+        ("./scripts/*.sh", "sudo scripts/a.sh", "./tools/a.sh"),
+        (
+            "npm run deploy:*",
+            "npm run deploy:prod",
+            "npm run deployed",
+        ),
+    ] {
+        let sandbox = project(&format!("Forbid: `{forbid}`"), &[]);
+        commands(&sandbox, &[stopped], &[runs]);
+        assert!(bash(&sandbox, stopped).is_denied(), "{stopped}");
+    }
+}
+
+#[test]
 fn forbidden_text_may_ask_for_a_line_break() {
     let sandbox = project(r"Forbid-text: a\n\s*b", &[]);
     writes(&sandbox, &[("a.txt", "a\r\n b")], &[("a.txt", "a b")]);

@@ -222,3 +222,26 @@ fn a_listing_does_not_do_the_job() {
     requires("make check", &["make -j4 check"], &["make -n check"]);
     requires("cargo test --no-run", &["cargo test --no-run"], &[]);
 }
+
+#[test]
+fn the_value_of_a_wrappers_option_is_not_its_command() {
+    requires(
+        "prek",
+        &[
+            "uv run --only-group dev --locked prek run -a",
+            "uv --cache-dir c run --no-group docs -qw six prek",
+            "uvx --exclude-newer 2026-01-01 -c pins.txt prek",
+            "pipx run --pip-args --pre prek",
+            "poetry run -C api prek",
+            "pdm run --env-file .env prek",
+            "pixi run --manifest-path api prek",
+            "conda run --cwd api -n dev prek",
+            "pnpm exec --filter api prek",
+            "npx --loglevel warn prek",
+            "sudo -Eu ci prek",
+            "sudo -uroot prek",
+        ],
+        &["uv run --only-group prek ruff", "uvx -w prek ruff"],
+    );
+    requires("a.py", &["uv run --script a.py"], &[]);
+}

@@ -95,10 +95,14 @@ fn plain(item: &str, is_bare: bool) -> String {
         Some(flag) => format!("{}{flag}", if flag.len() > 2 { "--" } else { "-" }),
         None => word.to_owned(),
     };
-    let words = text
-        .trim_end_matches(":*")
-        .split(' ')
-        .filter(|word| !is_filler(word));
+    // A last `:*` is a permission's, unless backticks say that it is meant, as in `rake db:*`.
+    let is_meant = !is_bare && inner.is_none() && text.contains(' ');
+    let whole = if is_meant {
+        &text
+    } else {
+        text.trim_end_matches(":*")
+    };
+    let words = whole.split(' ').filter(|word| !is_filler(word));
     let mut words: Vec<String> = words.map(with_hyphens).collect();
     let is_sentence_case = |word: &&mut String| {
         word.len() > 1
@@ -132,9 +136,21 @@ fn advice(command: &str, is_bare: bool) -> Option<&'static str> {
         let next = after.split_whitespace().next().unwrap_or("");
         next == program || next.starts_with('-') || !before.ends_with(' ') && !listed(READERS, next)
     });
-    let is_regex = has_any(&[r"\s", r"\b", r"\w", r"\d", r"\.", " .* ", ".*-", ".+", "(?"])
+    // A regex has a dot before each of its stars, and `v*.*-rc` has not.
+    let has_wildcard = unquoted.matches('*').count() > unquoted.matches(".*").count();
+    let name = program.rsplit('/').next().unwrap_or(program);
+    let is_file_glob = program.contains("**")
+        || program.contains('*')
+            && rest.is_empty()
+            && !program.starts_with("./")
+            && (name.starts_with('.')
+                || name.split('.').next() == Some("*")
+                || name
+                    .rsplit_once('.')
+                    .is_some_and(|(_, ending)| ending != "*" && !listed(SCRIPT_ENDINGS, ending)));
+    let is_regex = has_any(&[r"\s", r"\b", r"\w", r"\d", r"\.", " .* ", ".+", "(?"])
+        || !has_wildcard && (has_any(&[".*-"]) || program.contains(".*") && name == program)
         || program.starts_with(['^', '('])
-        || program.contains(".*")
         || unquoted.ends_with('$');
     let is_prose = listed(OPENING_WORDS, program)
         || program.len() > 5 && program.ends_with("ing") && !program.contains(['/', '-'])
@@ -163,7 +179,7 @@ fn advice(command: &str, is_bare: bool) -> Option<&'static str> {
         "it takes words and no regex: name the program here, and put the regex in Matching"
     } else if is_choice || rest.iter().any(is_slashed) || has_any(&[" {"]) && has_any(&[","]) {
         "give each choice a line of its own, in full"
-    } else if program.contains(['*', '(', '{']) || program.ends_with('/') || is_member {
+    } else if is_file_glob || program.contains(['(', '{']) || program.ends_with('/') || is_member {
         "files take Protect, and text in a file takes Forbid-text"
     } else if has_any(&[" > ", " >> "]) || program.starts_with('>') {
         "writing to a file takes Protect"
