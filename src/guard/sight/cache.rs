@@ -60,7 +60,7 @@ pub fn rules_for(store: &Store, folders: &[PathBuf], state: Option<&State>) -> V
     consulted.extend(stores.flat_map(|folder| [folder.join(RULES), folder.join(set_aside::FILE)]));
     let stamp = fingerprint(&consulted);
     let mut directives = super::read(store, &instructions);
-    vetting::leave_out_broken(project, &mut directives);
+    vetting::vet(project, &mut directives);
     let kept = Kept {
         nested,
         consulted,

@@ -53,7 +53,7 @@ pub fn directives(store: &Store) -> Vec<Directive> {
     let tree = Tree::of(&project, project.repository().as_ref());
     let own = tree.files().filter(|file| !crate::tree::is_aside(file));
     let mut directives = read(store, &resolve(&store.project, own));
-    vetting::leave_out_broken(&store.project, &mut directives);
+    vetting::vet(&store.project, &mut directives);
     directives
 }
 

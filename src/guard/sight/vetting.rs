@@ -1,9 +1,12 @@
-//! A reading that the project's own recent commits often break is a misreading, or a dead letter.
+//! Holds each reading against what the project really does.
+
+use std::cell::LazyCell;
 
 use super::{Directive, Standing};
 use crate::guard::past;
-use crate::store::rule::{Audience, Check};
+use crate::store::rule::{Audience, Check, Key};
 use crate::store::{Project, Rule};
+use crate::sys::relative;
 
 const COMMITS: usize = 40;
 /// Fewer breaks than this are slips, however short the history.
@@ -12,7 +15,57 @@ const MIN_BREAKS: usize = 3;
 const SHARE_OF_MESSAGES: usize = 3;
 const SHARE_OF_CHANGES: usize = 10;
 
-pub fn leave_out_broken(project: &Project, directives: &mut [Directive]) {
+const LOCK_FILES: [(&str, &str); 4] = [
+    ("npm", "package-lock.json"),
+    ("pnpm", "pnpm-lock.yaml"),
+    ("yarn", "yarn.lock"),
+    ("bun", "bun.lock"),
+];
+
+pub fn vet(project: &Project, directives: &mut [Directive]) {
+    spare_other_packages(project, directives);
+    leave_out_broken(project, directives);
+}
+
+/// A subfolder that keeps the lock file of a banned package manager is built with that one.
+fn spare_other_packages(project: &Project, directives: &mut [Directive]) {
+    let tracked = LazyCell::new(|| {
+        let names = LOCK_FILES.map(|(_, file)| format!("*/{file}"));
+        let arguments = ["ls-files", "-z", "--"]
+            .map(String::from)
+            .into_iter()
+            .chain(names);
+        let checkout = project.checkout.as_ref();
+        checkout
+            .and_then(|own| own.list(arguments).ok())
+            .unwrap_or_default()
+    });
+    for rule in directives.iter_mut().flat_map(|own| &mut own.rules) {
+        let banned = rule.values(Key::Forbid);
+        let is_banned = |manager: &str| {
+            banned
+                .iter()
+                .any(|own| own.split(' ').next() == Some(manager))
+        };
+        let locks = LOCK_FILES.iter().filter(|(manager, _)| is_banned(manager));
+        // A ban on one script or one library is no choice of manager.
+        let is_choice = rule.matching.is_empty()
+            && banned
+                .iter()
+                .any(|own| !own.contains(' ') || own.ends_with(" install"));
+        let folders = locks.filter(|_| is_choice).flat_map(|(_, name)| {
+            let files = tracked
+                .iter()
+                .filter(move |file| relative::file_name(file) == *name);
+            files.map(|file| format!("!/{}", relative::parent(file)))
+        });
+        let folders: Vec<String> = folders.collect();
+        rule.paths.extend(folders);
+    }
+}
+
+/// A reading that recent commits often break is a misreading, or a dead letter.
+fn leave_out_broken(project: &Project, directives: &mut [Directive]) {
     let is_shown = |rule: &&Rule| {
         let is_command = |check: &Check| check.command().is_some();
         !rule.is_for(Audience::Agent) && !rule.checks.iter().all(is_command)

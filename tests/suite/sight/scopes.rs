@@ -112,6 +112,21 @@ fn a_rule_that_recent_commits_often_break_is_left_alone() {
 }
 
 #[test]
+fn a_package_with_the_banned_managers_lock_file_keeps_using_it() {
+    let sandbox = Sandbox::new(&[
+        ("CLAUDE.md", "Use Bun, not pnpm.\n"),
+        ("site/pnpm-lock.yaml", ""),
+        ("api/a.ts", ""),
+    ]);
+    sandbox.commit("Start");
+    judge(
+        &sandbox,
+        &["pnpm lint", "cd api && pnpm install"],
+        &["cd site && pnpm lint"],
+    );
+}
+
+#[test]
 fn check_list_and_doctor_use_what_was_read() {
     let sandbox = Sandbox::new(&[("CLAUDE.md", "Never use `any`.\n")]);
     sandbox.commit("Start");
