@@ -38,7 +38,7 @@ mod writes;
 pub use self::call::Call;
 pub use self::engine::{Guard, Verdict};
 pub use self::rejected::{Reading, is_library, package_named_by, uses_in_tree};
-pub use self::rulebook::Rulebooks;
+pub use self::rulebook::{Guards, Rulebooks};
 pub use self::rules::progress::Progress;
 pub use self::tracking::unfinished;
 pub use self::violation::{Check, Violation};

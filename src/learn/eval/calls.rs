@@ -1,19 +1,33 @@
 //! Judging what the guard does with a tool call, or with an example for one rule.
 
-use super::case::{CallCase, ExampleCase, Expect};
+use super::case::{CallCase, ExampleCase, Expect, Test};
 use super::{Bench, CaseResult};
 use crate::agent::action::ToolCall;
-use crate::guard::{self, proof};
+use crate::guard::{Call, Guards, Progress, Rulebooks, proof};
+use crate::store::Store;
 use crate::store::decision::id;
 
+/// The rules and decisions that hold wherever the calls act. Gathering them is most of the cost of a call.
+pub(super) fn rulebooks<'s, 't>(
+    store: &'s Store,
+    tests: impl Iterator<Item = &'t Test>,
+) -> Rulebooks<'s> {
+    let folders = tests.flat_map(|test| match test {
+        Test::Call(case) => Call::new(&store.project, &tool_call(store, case)).folders(),
+        _ => Vec::new(),
+    });
+    Rulebooks::gather(store, None, folders)
+}
+
+fn tool_call(store: &Store, case: &CallCase) -> ToolCall {
+    ToolCall::read(&case.tool_name, case.tool_input.clone(), &store.project)
+}
+
 /// As the first call of a conversation, so nothing that `Require` asks for has run.
-pub(super) fn judge(bench: &Bench<'_>, case: &CallCase) -> CaseResult {
-    let call = ToolCall::read(
-        &case.tool_name,
-        case.tool_input.clone(),
-        &bench.store.project,
-    );
-    let violations = guard::judge(bench.store, &call).violations;
+pub(super) fn judge(store: &Store, guards: &Guards, case: &CallCase) -> CaseResult {
+    let tool = tool_call(store, case);
+    let call = Call::new(&store.project, &tool);
+    let violations = guards.judge(&call, &Progress::default).violations;
     let named = |id: &str| case.by.as_ref().is_none_or(|by| same_name(by, id));
     let levels = violations
         .iter()

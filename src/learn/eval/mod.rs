@@ -11,6 +11,7 @@ use serde::Serialize;
 
 pub use self::case::{Case, Test};
 pub use self::prompts::Names;
+use crate::guard::Guards;
 use crate::remind::{Catalog, Key, Kind, Match};
 use crate::store::Store;
 
@@ -105,13 +106,18 @@ impl<'a> Bench<'a> {
 
     /// A result for each case, in their order.
     pub fn run_all(&self, cases: &[Case]) -> Vec<CaseResult> {
-        cases.par_iter().map(|case| self.run(case)).collect()
+        let books = calls::rulebooks(self.store, cases.iter().map(|case| &case.test));
+        let guards = books.guards();
+        cases
+            .par_iter()
+            .map(|case| self.run(case, &guards))
+            .collect()
     }
 
-    pub fn run(&self, case: &Case) -> CaseResult {
+    fn run(&self, case: &Case, guards: &Guards) -> CaseResult {
         let (result, subject) = match &case.test {
             Test::Prompt(test) => (prompts::judge(self, test), test.prompt.clone()),
-            Test::Call(test) => (calls::judge(self, test), test.summary()),
+            Test::Call(test) => (calls::judge(self.store, guards, test), test.summary()),
             Test::Example(test) => (
                 calls::judge_example(self, test),
                 format!("{} {}", test.rule, test.example),

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::case::{CallCase, ExampleCase, Expect, PromptCase};
 use super::{Bench, Case, Test};
+use crate::guard::Guards;
 use crate::remind::{self, Kind};
 use crate::store::rules_file::Example;
 use crate::store::{Decision, Domain, EVALS, Rule, Store};
@@ -74,7 +75,12 @@ pub fn seed(store: &Store) -> Result<Seeded> {
     });
     let seeds: Vec<Seed> = domains.chain(decisions).chain(rules).chain(quiet).collect();
     let bench = Bench::new(store);
-    let cases: Vec<Option<Case>> = seeds.par_iter().map(|seed| seed.passing(&bench)).collect();
+    let books = super::calls::rulebooks(store, seeds.iter().flat_map(|seed| &seed.tests));
+    let guards = books.guards();
+    let cases: Vec<Option<Case>> = seeds
+        .par_iter()
+        .map(|seed| seed.passing(&bench, &guards))
+        .collect();
     for (seed, case) in seeds.iter().zip(cases) {
         let file = layer.path(format!("{EVALS}/{}.json", seed.name))?;
         match case {
@@ -101,14 +107,14 @@ impl Seed {
         }
     }
 
-    fn passing(&self, bench: &Bench<'_>) -> Option<Case> {
+    fn passing(&self, bench: &Bench<'_>, guards: &Guards) -> Option<Case> {
         self.tests.iter().find_map(|test| {
             let mut case = Case {
                 file: Default::default(),
                 description: self.description.clone(),
                 test: test.clone(),
             };
-            let result = bench.run(&case);
+            let result = bench.run(&case, guards);
             // A seed knows what must match, and nothing about what else does.
             if let Test::Prompt(test) = &mut case.test {
                 test.acceptable = result.extra.into_iter().map(|key| key.id).collect();
