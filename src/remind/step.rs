@@ -7,6 +7,7 @@ use crate::agent::action::{Action, EditKind, ToolCall};
 use crate::agent::history::typed;
 use crate::agent::slash_command;
 use crate::patch::Line;
+use crate::shell::{self, Script};
 use crate::store::Project;
 use crate::sys::{paths, text};
 
@@ -79,8 +80,7 @@ impl Step {
                 }
             }
             Action::Shell { line } => {
-                let named = named_files(project, line).take(MAX_FILES);
-                step.files = named.filter(|file| file.is_file()).collect();
+                step.files = command_files(project, line);
                 let line = without_root(project, line);
                 let (first, rest) = line.split_once('\n').unwrap_or((&line, ""));
                 (step.actions, step.written) = (format!("{first}\n"), rest.to_owned());
@@ -117,6 +117,31 @@ fn named_files(project: &Project, text: &str) -> impl Iterator<Item = PathBuf> {
             .join(paths::from_client(&path.replace('\\', "/")))
     };
     prompt::paths(text).map(move |path| paths::normalize(&from_cwd(path)))
+}
+
+/// The files that a shell line names, each from the folder in which its command acts.
+fn command_files(project: &Project, line: &str) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> = named_files(project, line).take(MAX_FILES).collect();
+    if shell::may_change_folder(line) {
+        let script = Script::parse(line);
+        let elsewhere = script.commands.iter().flat_map(|command| {
+            let folder = command.folder.as_deref().unwrap_or(Path::new(""));
+            let named = (command.words.iter()).flat_map(|word| prompt::paths(&word.text));
+            named.map(move |path| paths::normalize(&project.cwd.join(folder).join(path)))
+        });
+        for file in elsewhere.take(MAX_FILES) {
+            if !files.contains(&file) {
+                files.push(file);
+            }
+        }
+    }
+    // A bare `*.sql` is more often a pattern to search for than the files of this folder.
+    let is_glob_in_a_folder = |file: &Path| {
+        file.to_string_lossy().contains('*')
+            && (file.parent()).is_some_and(|folder| folder != project.cwd && folder.is_dir())
+    };
+    files.retain(|file| file.is_file() || is_glob_in_a_folder(file));
+    files
 }
 
 /// The folders above a project are no sign of a topic.

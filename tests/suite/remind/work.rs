@@ -45,6 +45,27 @@ pub fn release_call() -> Value {
 }
 
 #[test]
+fn a_commands_files_are_found_from_the_folder_in_which_it_acts() {
+    let manifest = json!({"domains": {"kiln": {"trigger": {"paths": ["kiln/**", "*.sql"]}}}});
+    for (command, is_sent) in [
+        ("cd kiln && head glaze.py", true),
+        ("(cd kiln; wc -l glaze.py)", true),
+        ("git -C kiln diff glaze.py", true),
+        ("cat kiln/*.py", true),
+        ("cd kiln && head gone.py", false),
+        ("find . -name '*.sql'", false),
+    ] {
+        let sandbox = Sandbox::new(&[
+            (".precept/manifest.json", &manifest.to_string()),
+            (".precept/domains/kiln.md", "Fire slowly"),
+            ("kiln/glaze.py", ""),
+        ]);
+        let sent = sandbox.after_tool("Bash", json!({"command": command}));
+        assert_eq!(sent.to_model.contains("Fire slowly"), is_sent, "{command}");
+    }
+}
+
+#[test]
 fn commands_paths_and_written_text_show_the_topic_of_a_bare_prompt() {
     let sandbox = handbook();
     assert_eq!(fresh(&sandbox, "yes, do it"), "");
