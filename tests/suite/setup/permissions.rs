@@ -43,6 +43,8 @@ fn nothing_that_is_approved_in_advance_writes_outside_a_store() {
             let is_safe = words[0] == "precept"
                 && !command.has_subcommands()
                 && (words[1] != "log" || words[2..] == ["plan"])
+                // With no flag, it writes its page in the project.
+                && words[1] != "report"
                 && !command
                     .get_arguments()
                     .filter_map(clap::Arg::get_long)
