@@ -62,6 +62,10 @@ impl Document {
         }
     }
 
+    pub fn is_drawn(&self) -> bool {
+        self.saved.is_some()
+    }
+
     /// The severity of a fault that history does not prove; `None` if it is not reported. What does
     /// not always load is often general, or copied from another project.
     pub fn severity_without_proof(&self) -> Option<Severity> {

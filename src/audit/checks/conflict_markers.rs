@@ -14,11 +14,11 @@ pub const CHECK: Check = Check {
 const OPENING: &str = "<<<<<<< ";
 
 fn run(audit: &Audit<'_>, found: &mut Found) {
-    // The store reports its own files.
+    // The store reports its rules and decisions itself.
     for document in audit
         .documents
         .iter()
-        .filter(|one| one.origin != Origin::Store)
+        .filter(|one| one.origin != Origin::Store || !one.is_drawn())
     {
         let (text, passages) = (&document.text, &document.reading().outline.passages);
         // A code block may show what a conflict looks like.

@@ -200,6 +200,19 @@ fn front_matter_that_does_not_start_its_file_is_reported() {
 }
 
 #[test]
+fn a_merge_conflict_in_a_store_is_named_once() {
+    let conflict = "<<<<<<< HEAD\nUse npm.\n=======\nUse pnpm.\n>>>>>>> theirs\n";
+    for (file, check) in [
+        (".precept/domains/tools.md", "conflict-markers"),
+        (".precept/commands/ship.md", "conflict-markers"),
+        (".precept/rules.md", "broken-file"),
+    ] {
+        let sandbox = Sandbox::new(&[(file, conflict)]);
+        assert_eq!(checks(&sandbox), [check], "{file}");
+    }
+}
+
+#[test]
 fn a_merge_conflict_and_a_broken_manifest_are_named() {
     let conflict = "<<<<<<< HEAD\nUse npm.\n=======\nUse pnpm.\n>>>>>>> theirs\n";
     let sandbox = Sandbox::new(&[
