@@ -214,7 +214,7 @@ impl<'t> Document<'t> {
 
 impl Sentence {
     /// The inline code in a part of its shape.
-    pub(super) fn code_in<'s>(&'s self, part: &'s str) -> impl Iterator<Item = &'s str> {
+    pub(super) fn code_in<'s>(&'s self, part: &str) -> impl Iterator<Item = &'s str> {
         part.split('`').skip(1).filter_map(|rest| {
             let digits = rest.split(|sign: char| !sign.is_ascii_digit()).next()?;
             Some(self.code.get(digits.parse::<usize>().ok()?)?.as_str())

@@ -28,6 +28,9 @@ impl Line<'_> {
             work: 0,
         };
         for (index, command) in self.script.commands.iter().enumerate() {
+            if self.restores(command) {
+                continue;
+            }
             files.command = index;
             for effect in effects::of(command) {
                 files.apply(command, effect);
@@ -37,6 +40,17 @@ impl Line<'_> {
             }
         }
         files.changes
+    }
+
+    /// Whether it is the redirect of `git show HEAD:FILE > FILE`.
+    fn restores(&self, command: &Command) -> bool {
+        let ([redirect], Some([feeder])) = (
+            &command.redirects[..],
+            self.script.commands.get(command.fed_by.clone()),
+        ) else {
+            return false;
+        };
+        !redirect.appends && feeder.text() == format!("git show HEAD:{}", redirect.target.text)
     }
 }
 

@@ -17,6 +17,9 @@ impl Branch {
     fn named(name: &str) -> Self {
         match name.trim_start_matches("refs/heads/") {
             "HEAD" | "@" => Self::CheckedOut,
+            "$(git branch --show-current)"
+            | "$(git rev-parse --abbrev-ref HEAD)"
+            | "$(git symbolic-ref --short HEAD)" => Self::CheckedOut,
             "-" => Self::Unknown,
             name if name.contains(['$', '`', '~', '^', '*', '{']) => Self::Unknown,
             name => Self::Named(name.to_owned()),

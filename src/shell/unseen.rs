@@ -56,5 +56,6 @@ fn writes_unseen(command: &Command) -> bool {
         || listed(TRANSPARENT, program)
         || QUERIES.iter().any(is_query)
         || command.is_dry_run();
-    !is_known || effects::of(command).iter().any(is_unspelled)
+    let downloads = program == "curl" && command.arguments().has("O remote-name");
+    !is_known || downloads || effects::of(command).iter().any(is_unspelled)
 }

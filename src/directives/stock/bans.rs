@@ -4,6 +4,7 @@ use super::commands::{self, PACKAGE_MANAGERS};
 use super::wording::{Clause, Form, is_qualified, mentions, opens_with};
 use super::{Reading, code};
 use crate::directives::Checks;
+use crate::shell::Phrase;
 use crate::store::rule::Key;
 use crate::sys::relative;
 use crate::sys::words::listed;
@@ -15,6 +16,8 @@ const FILLERS: &str = "the a an any plain bare raw global system direct directly
     auto-generated files file code anything contents of in under inside within directory directories folder folders \
     type types assertions keyword statement statements command commands function functions method macro flag \
     option library package crate module calls your artifacts outputs assets build from subdirectories";
+/// A command whose program is given by its name, and by no path.
+const WITHOUT_PATH: &str = r"\A(\w+=\S*\s+)*[^\s/=]+(\s|$)";
 
 static BAN: Form = Form::new(
     r"^(.*?(?:, | and | but )|)<NEVER> ((?:(?:directly|manually|automatically|just) )?(?:run|execute|invoke|use|call|import|install|add|introduce|pass|commit|stage|(?:hand-)?edit|modify|change|touch|alter|update|overwrite|write to)(?:(?:,|,? or|,? and|/) ?(?:\w+ )??(?:create|delete|remove|edit|modify|commit|run|use|import|suggest))*) (.+)$",
@@ -89,7 +92,12 @@ fn ban_in(clause: &Clause) -> Option<Ban<'_>> {
             names,
             before,
         )),
-        "never" | "not" if mentions(before, "use|uses") && !names.starts_with("use") => {
+        "never" | "don't" if before.is_empty() && names.starts_with('`') => {
+            Some(ban("use", names, before))
+        }
+        "never" | "not"
+            if mentions(before, "use|uses|package manager") && !names.starts_with("use") =>
+        {
             let is_narrow = word == "not" && mentions(before, "for|in|on|to|with|from");
             Some(ban(if is_narrow { "no" } else { "use" }, names, before))
         }
@@ -150,11 +158,19 @@ fn checks(reading: Reading, ban: &Ban) -> Vec<Checks> {
             .code_in(ban.remedy)
             .any(|own| own == name.text)
     };
+    let passage = reading.document.sentences_of(reading.sentence.passage);
+    let mut approved = Vec::from_iter(passage.iter().flat_map(commands::approved_code));
+    approved.retain(|code| names.iter().all(|name| name.text != *code));
+    // In "use `bundle exec rspec`, not `rspec`", the remedy shows that the name is a command.
+    let is_wrapped = |name: &str| {
+        let runs_it = |own: &&str| reading.commands.is_command(own) && Phrase::new(name).is_in(own);
+        commands::has_command_form(name) && approved.iter().any(runs_it)
+    };
     for name in names.iter().filter(|name| !is_remedy(name)) {
         let is_manager = PACKAGE_MANAGERS.iter().any(|list| listed(list, name.text));
         let is_command = match name.is_code {
             true if is_run => commands::has_command_form(name.text),
-            true => reading.commands.is_command(name.text),
+            true => reading.commands.is_command(name.text) || is_wrapped(name.text),
             false => is_manager,
         };
         // The user asks for these in most conversations, and that cannot be seen from here.
@@ -180,8 +196,30 @@ fn checks(reading: Reading, ban: &Ban) -> Vec<Checks> {
             .iter()
             .all(|own| commands::program_of(own) != *remedy)
     };
-    found.extend(reading.commands.forbid(&banned, remedy.filter(is_other)));
+    let runner = || approved.iter().find_map(|code| runner_in(code));
+    let remedy = remedy.filter(is_other).or_else(runner);
+    let mut checks = reading.commands.forbid(&banned, remedy);
+    // A program's name matches any path to it, but "use `bin/rails`, not `rails`" asks for a path.
+    let is_asked_by_path = |name: &Name| {
+        approved.iter().any(|code| {
+            let folder = commands::program_of(code).rfind('/');
+            let rest = folder.and_then(|at| code.get(at + 1..)?.strip_prefix(name.text));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        })
+    };
+    if let Some(checks) = &mut checks
+        && names.iter().all(is_asked_by_path)
+    {
+        checks.push((Key::Matching, WITHOUT_PATH.into()));
+    }
+    found.extend(checks);
     found
+}
+
+/// The `uv run` of `uv run` or `uv run <script>`, which is offered for whatever it starts.
+fn runner_in(code: &str) -> Option<&str> {
+    let runner = code.split(['<', '[', '.', '…']).next()?.trim_end();
+    matches!(runner.split_once(' ')?.1, "run" | "exec").then_some(runner)
 }
 
 /// `None` if a word among them could narrow the ban.

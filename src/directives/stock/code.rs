@@ -13,6 +13,7 @@ const SCRIPTS: &str = "*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,vue,svelte}";
 /// Rules on code are seldom meant for these, and the sentence would have to say so.
 const NOT_THE_PRODUCT: &str =
     "!{test,tests,__tests__,spec,e2e,scripts,examples,benches,docs}, !*{.,_}{test,spec}.*, !test_*";
+const NOT_PROSE: &str = "!*.{md,rst,txt}";
 /// Names that are also common words, with the key and regex that find the construct, and its files.
 #[rustfmt::skip]
 const CONSTRUCTS: [(&str, Key, &str, &str); 14] = [
@@ -73,6 +74,7 @@ pub fn forbid(reading: Reading, name: &Name, verbs: &str, folder: Option<&str>) 
     let is_everywhere = checks.len() > 1 || ["!important", "any", "as any", "var"].contains(&word);
     let paths = [
         files.as_str(),
+        if checks.len() > 1 { NOT_PROSE } else { "" },
         if is_everywhere { "" } else { NOT_THE_PRODUCT },
     ];
     let paths: Vec<&str> = paths.into_iter().filter(|own| !own.is_empty()).collect();
@@ -98,7 +100,7 @@ fn is_library(reading: Reading, name: &Name) -> bool {
 fn library(name: &str) -> Checks {
     let module = regex::escape(name).replace(r"\-", "[-_]");
     let import = format!(
-        r#"(?i)^\s*(import|from|use|using)\s+{module}([.:;]|\s+(import|as)\b|\s*$)|\b(from|import|require)[ (]['"]{module}['"/]"#
+        r#"(?i)^\s*(import|from|use|using)\s+{module}([.:;]|\s+(import|as)\b|\s*$)|^\s*([^\s/*#].*)?\b(from|import|require)[ (]['"]{module}['"/]"#
     );
     let installers = [
         "npm install",

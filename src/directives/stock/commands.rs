@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::wording::{NEGATIONS, mentions};
+use super::wording::{NEGATIONS, mentions, opens_with};
 use crate::directives::sentence::shape_of;
-use crate::directives::{Checks, Document};
+use crate::directives::{Checks, Document, Sentence};
 use crate::shell::{Phrase, Script};
 use crate::store::rule::Key;
 use crate::sys::relative;
@@ -17,6 +17,13 @@ const PROGRAMS: &str = "git gh npm npx pnpm yarn bun bunx node deno python pytho
 /// Tools that do one job, of which a project chooses one.
 pub const PACKAGE_MANAGERS: [&str; 2] =
     ["npm pnpm yarn bun", "pip pip3 uv poetry pdm pipenv conda"];
+/// What only looks, or backs out, which a ban on the whole of a command is not meant for.
+const HARMLESS: [(&str, &str); 4] = [
+    ("git stash", "list show"),
+    ("git worktree", "list"),
+    ("git rebase", "--abort"),
+    ("git merge", "--abort"),
+];
 
 #[derive(Default)]
 pub struct Commands {
@@ -48,9 +55,7 @@ impl Commands {
                 }
             }
             for sentence in document.sentences_of(place) {
-                let mut clauses = sentence.shape.split([',', ';', '(']);
-                let approved = clauses.by_ref().take_while(|clause| !disapproves(clause));
-                let code = approved.flat_map(|clause| sentence.code_in(clause));
+                let code = approved_code(sentence).into_iter();
                 let lines = code.filter(|code| code.contains(' ') && has_command_form(code));
                 commands.shown.extend(lines.map(str::to_owned));
             }
@@ -62,7 +67,13 @@ impl Commands {
     pub fn is_command(&self, code: &str) -> bool {
         let program = program_of(code);
         let is_shown = || code.contains(' ') && self.programs.iter().any(|own| own == program);
-        has_command_form(code) && (listed(PROGRAMS, program) || is_script(program) || is_shown())
+        let is_flag = |word: &str| {
+            let name = word.trim_start_matches('-');
+            name.len() < word.len() && name.starts_with(|first: char| first.is_ascii_alphabetic())
+        };
+        let has_flag = code.split(' ').any(is_flag);
+        has_command_form(code)
+            && (listed(PROGRAMS, program) || is_script(program) || has_flag || is_shown())
     }
 
     /// A rule against these commands, which lets through the forms that the file itself shows.
@@ -93,6 +104,11 @@ impl Commands {
                 }
             }
         }
+        for (command, forms) in HARMLESS {
+            if banned.iter().any(|own| own == command) {
+                exceptions.extend(with_each(command, forms));
+            }
+        }
         exceptions.sort();
         exceptions.dedup();
         let forbids = banned.iter().map(|own| (Key::Forbid, own.clone()));
@@ -105,6 +121,24 @@ impl Commands {
         let mut lines = self.shown.iter();
         lines.any(|line| line.starts_with(program_of(command)) && phrase.is_in(line))
     }
+}
+
+/// The inline code that a sentence speaks well of: what comes before a ban, and the remedy after it.
+pub fn approved_code(sentence: &Sentence) -> Vec<&str> {
+    let shape = (sentence.shape.replace(" instead of ", ", not "))
+        .replace(" rather than ", ", not ")
+        .replace(" instead", "");
+    let (mut code, mut is_approved, mut has_banned) = (Vec::new(), true, false);
+    for clause in shape.split([',', ';', '(']) {
+        is_approved &= !disapproves(clause);
+        for part in clause.split(": ").flat_map(|part| part.split(" - ")) {
+            let is_remedy = has_banned && opens_with(part.trim(), "use|always|run");
+            is_approved |= is_remedy && !disapproves(part);
+            has_banned |= !is_approved && part.contains('`');
+            code.extend(sentence.code_in(part).filter(|_| is_approved));
+        }
+    }
+    code
 }
 
 pub fn disapproves(shape: &str) -> bool {
@@ -154,6 +188,12 @@ pub fn banned(code: &str, folder: &Path) -> Vec<String> {
         "npm" => with_each("npm", "install ci uninstall update run test start"),
         task if task.starts_with("rails ") && words.len() == 2 && !task.contains(':') => {
             vec![task.to_owned(), format!("{task}:*")]
+        }
+        // With no package these do another job.
+        install @ ("npm install" | "npm i" | "pnpm install" | "bun install")
+            if code.contains(" <") =>
+        {
+            vec![format!("{install} <package>")]
         }
         "pip" | "pip3" => with_each("pip", "install uninstall"),
         _ if code.contains(['&', ';', '$', '>']) && !code.contains('<') => Vec::new(),

@@ -114,18 +114,19 @@ pub fn clauses(document: &Document, sentence: &Sentence) -> Vec<Clause> {
         let (main, asides) = without_brackets(part);
         parts.extend(std::iter::once(main).chain(asides));
     }
-    let is_listed_as_banned = || {
-        let lead = document.above(sentence).next();
-        document.passage(sentence).kind == Kind::Item
-            && lead.is_some_and(|own| is_ban_label(&own.shape))
+    let listed_as_banned = || {
+        let lead = document.above(sentence).next()?;
+        ban_label(&lead.shape).filter(|_| document.passage(sentence).kind == Kind::Item)
     };
     let clause = |(place, part): (usize, &String)| {
         let (before, after) = (parts[..place].join(": "), &parts[place + 1..]);
-        let is_banned = is_ban_label(&before) || place == 0 && is_listed_as_banned();
-        let shape = match is_banned && !opens_with(part, NEGATIONS) && !opens_with(part, "do not") {
-            true if part.starts_with('`') => format!("never use {part}"),
-            true => format!("never {part}"),
-            false => part.clone(),
+        let verb = ban_label(&before).or_else(|| listed_as_banned().filter(|_| place == 0));
+        let is_negated = opens_with(part, NEGATIONS) || opens_with(part, "do not");
+        let shape = match verb.filter(|_| !is_negated) {
+            Some("") if part.starts_with('`') => format!("never use {part}"),
+            Some("") => format!("never {part}"),
+            Some(verb) => format!("never {verb} {part}"),
+            None => in_active_voice(part).unwrap_or_else(|| part.clone()),
         };
         let restricts = |later: &String| {
             (opens_with(later, CONDITIONS) && !UNASKED.fits(later))
@@ -148,16 +149,35 @@ pub fn clauses(document: &Document, sentence: &Sentence) -> Vec<Clause> {
 
 static UNASKED: Form = Form::new(r"^(?:unless|until) .*\b(?:ask|request|instruct|told)");
 
-fn is_ban_label(shape: &str) -> bool {
+static PASSIVE: Form = Form::new(
+    r"^((?:(?:the|all|files|in|under) )*<CODE>(?: directory| folder| file)?) (?:(?:must|should) (?:not|never) be (?:manually |directly )?(edited|modified)|(?:is|are) (?:strictly )?(?:forbidden|banned|prohibited))( by hand| manually| directly)?$",
+);
+
+/// "`gen/` must not be edited" as "never edit `gen/`", and "`X` is forbidden" as "never use `X`".
+fn in_active_voice(shape: &str) -> Option<String> {
+    mentions(shape, "edited|modified|forbidden|banned|prohibited").then_some(())?;
+    let [name, edited, manner] = PASSIVE.groups(shape)?;
+    let verb = if edited.is_empty() { "use" } else { "edit" };
+    Some(format!("never {verb} {name}{manner}"))
+}
+
+/// The verb of a label that bans what follows it: "edit" for "Do not edit", and "" for "Never".
+fn ban_label(shape: &str) -> Option<&'static str> {
     let words = shape.split([' ', ':', ',']).filter(|word| !word.is_empty());
     let is_ban = |word| opens_with(word, "never|not|don't|donts|forbidden|prohibited|banned");
+    words.clone().any(is_ban).then_some(())?;
+    let mut verbs = ["run", "use", "edit", "modify", "touch"].into_iter();
+    let verb = verbs.find(|verb| has_word(shape, verb));
     let is_filler = |word| {
         mentions(
             word,
             "you|must|do|what|to|things|this|these|the|following|strictly|absolutely|commands|actions|ever",
-        )
+        ) || verb.is_some_and(|verb| {
+            word == verb || mentions(word, "generated|files|code|manually|directly|by|hand")
+        })
     };
-    words.clone().any(is_ban) && { words }.all(|word| is_ban(word) || is_filler(word))
+    let is_label = { words }.all(|word| is_ban(word) || is_filler(word));
+    is_label.then(|| verb.unwrap_or_default())
 }
 
 pub fn split_outside_brackets(shape: &str) -> Vec<&str> {
@@ -253,7 +273,7 @@ pub fn is_directive(document: &Document, sentence: &Sentence) -> bool {
     let is_imperative = |part: &&str| opens_with(part, IMPERATIVES);
     let is_under_rules = || {
         let lead = document.above(sentence).next().map_or("", |own| &own.shape);
-        is_ban_label(lead) || mentions(lead, "rules|conventions|guidelines|style|standards")
+        ban_label(lead).is_some() || mentions(lead, "rules|conventions|guidelines|style|standards")
     };
     match document.passage(sentence).kind {
         Kind::Code(_) => mentions(&sentence.shape, DUTIES),

@@ -161,6 +161,7 @@ fn branches_means_the_branch_that_the_command_acts_on() {
             "git push",
             "git commit && git switch -c f",
             "git -C ../wt push origin HEAD:main",
+            "git push -u origin \"$(git branch --show-current)\"",
             "touch a.rs",
         ],
         &[
@@ -168,6 +169,7 @@ fn branches_means_the_branch_that_the_command_acts_on() {
             "git -C ../wt commit",
             "cd ../wt && git commit && git push",
             "git push origin wt",
+            "git switch -c f && git push origin $(git rev-parse --abbrev-ref HEAD)",
             "git switch -c f && touch a.rs",
         ],
     );

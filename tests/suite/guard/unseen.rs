@@ -99,6 +99,15 @@ fn an_mcp_tool_and_a_line_that_commits_its_own_work_are_checked_too() {
 }
 
 #[test]
+fn a_download_under_its_own_name_is_checked() {
+    let sandbox = project("deny");
+    ran_with(&sandbox, "curl -sO example.com/a.ts", || {
+        sandbox.write("a.ts", MOMENT)
+    });
+    assert!(commit(&sandbox).is_denied());
+}
+
+#[test]
 fn a_write_in_another_worktree_is_found_there() {
     let sandbox = project("deny");
     sandbox.git(&["worktree", "add", "-q", "../wt"]);

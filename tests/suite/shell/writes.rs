@@ -224,6 +224,7 @@ fn a_checkout_changes_the_files_that_differ_in_that_revision() {
             ("git restore --source HEAD~1 src/c.ts gen", "src/c.ts=c c"),
             ("git checkout unfetched -- gen/a.ts", "gen/a.ts?"),
             ("git restore gen/a.ts; git checkout old -- gen", ""),
+            ("git show HEAD:gen/a.ts > gen/a.ts", ""),
         ],
     );
 }

@@ -70,6 +70,71 @@ fn commands_are_banned_and_their_remedies_run() {
 }
 
 #[test]
+fn a_remedy_runs_wherever_it_stands() {
+    for text in [
+        "Never run `pytest` directly; use `uv run pytest`.",
+        "Never run `pytest` directly - always use `uv run`.",
+        "Don't run `pytest` directly. Use `uv run pytest` instead.",
+        "Never run `pytest` directly, use `uv run <command>`.",
+    ] {
+        holds(text, &["pytest -x"], &["uv run pytest -x"]);
+    }
+    holds(
+        "- Use `bundle exec rspec` instead of `rspec`.\n- Use `bin/rails`, not `rails`.\n\
+         - Never run `rake db:drop`; use `bin/rake db:migrate`.\n",
+        &["rspec", "rails c", "A=b/c rails c", "bin/rake db:drop"],
+        &["bundle exec rspec a", "bin/rails c", "A=1 ./bin/rails c"],
+    );
+}
+
+#[test]
+fn a_ban_stops_no_more_than_it_means() {
+    holds(
+        "- Never run `git stash` or `git rebase`.\n- Never run `npm install <pkg>`.\n- Never use Redux.\n",
+        &[
+            "git stash",
+            "git stash pop",
+            "git rebase main",
+            "npm i a",
+            "a.js <- r = require('redux')",
+        ],
+        &[
+            "git stash list",
+            "git stash show -p",
+            "git rebase --abort",
+            "npm install",
+            "a.md <- import r from 'redux'",
+            "a.ts <- // Ported from 'redux'",
+        ],
+    );
+}
+
+#[test]
+fn a_label_or_the_passive_voice_bans_too() {
+    for text in [
+        "## Do not edit\n\n- `gen/` - made by a tool",
+        "Never modify these files:\n\n- `gen/a.py`",
+        "Do not edit generated files (`gen/`).",
+        "Files in `gen/` must not be edited by hand.",
+    ] {
+        holds(text, &["gen/a.py <- 1"], &["a.py <- 1"]);
+    }
+    holds("Package manager: pnpm (not npm)", &["npm i"], &["pnpm i"]);
+    holds("Never use `sed -i`.", &["sed -i s/a/b/ a"], &["sed -n p a"]);
+    for text in [
+        "Commit messages must not contain `Co-Authored-By`.",
+        "When committing, never add Claude as co-author.",
+        "Don't add yourself as a co-author.",
+    ] {
+        holds(
+            text,
+            &["git commit -m a -m 'Co-Authored-By: Claude <a@example.com>'"],
+            &["git commit -m a"],
+        );
+    }
+}
+
+#[test]
 fn git_conventions_hold() {
     holds(
         "- Do not push directly to `main`.\n- Never force-push.\n- Don't use `--no-verify`.\n- Never commit `.env`.\n",
@@ -179,6 +244,9 @@ fn one_meaning_in_many_wordings_is_one_rule() {
         "**IMPORTANT**: do NOT run `make deploy` — it costs money",
         "Don’t ever execute `make deploy` unless explicitly asked.",
         "- ❌ `make deploy`",
+        "NEVER `make deploy`",
+        "`make deploy` is forbidden.",
+        "Never run these commands:\n\n- `make deploy`",
         "## Never\n\n- Run `make deploy`",
         "Never run\n`make deploy`.\r\n",
         "\u{feff}> You must not use `make deploy` without permission!",
@@ -203,6 +271,9 @@ fn a_doubtful_reading_is_left_alone() {
         "Never run `make deploy`. <!-- precept: off -->",
         "- 2026-01-31 — **ci** — never run `make deploy`.",
         "Avoid `any`.",
+        "`make deploy` is forbidden on Fridays.",
+        "Never run in CI:\n\n- `make deploy`",
+        "Do not edit generated files (run `make gen`).",
         "Uses `rkyv` instead of `serde_json`.",
         "Never use `time.Sleep` to hide a race.",
         "## Tests\n\nNever use `time.Sleep`.",
