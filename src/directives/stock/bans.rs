@@ -20,7 +20,7 @@ const FILLERS: &str = "the a an any plain bare raw global system direct directly
 const WITHOUT_PATH: &str = r"\A(\w+=\S*\s+)*[^\s/=]+(\s|$)";
 
 static BAN: Form = Form::new(
-    r"^(.*?(?:, | and | but )|)<NEVER> ((?:(?:directly|manually|automatically|just) )?(?:run|execute|invoke|use|call|import|install|add|introduce|pass|commit|stage|(?:hand-)?edit|modify|change|touch|alter|update|overwrite|write to)(?:(?:,|,? or|,? and|/) ?(?:\w+ )??(?:create|delete|remove|edit|modify|commit|run|use|import|suggest))*) (.+)$",
+    r"^(.*?(?:, | and | but )|)<NEVER> ((?:(?:directly|manually|automatically|just) )?(?:run|execute|invoke|use|call|import|install|add|introduce|pass|commit|stage|read|(?:hand-)?edit|modify|change|touch|alter|update|overwrite|write to)(?:(?:,|,? or|,? and|/) ?(?:\w+ )??(?:create|delete|remove|edit|modify|commit|run|use|import|suggest))*) (.+)$",
 );
 static RIVAL: Form = Form::new(
     r"^(?:.*?, )??(?:(?:always|please|we|you must|only) )*(?:use|run|this (?:project|repo|repository) uses) (.+?),? (?:and |but )?(not|never|instead of|rather than) (.+)$",
@@ -145,6 +145,16 @@ fn checks(reading: Reading, ban: &Ban) -> Vec<Checks> {
     if is_edit {
         return Vec::from_iter(protect(reading, &paths()));
     }
+    if ban.verbs == "read" {
+        // "Never read `x` directly" is about how code gets at it.
+        let secrets = paths()
+            .into_iter()
+            .filter(|glob| !manner.contains("directly") && !glob.ends_with('*'));
+        let globs = secrets.collect::<Vec<_>>().join(", ");
+        return Vec::from_iter(
+            (place.is_empty() && !globs.is_empty()).then(|| vec![(Key::ForbidRead, globs)]),
+        );
+    }
     if mentions(ban.verbs, "commit|stage") {
         return Vec::from_iter(unstaged(&paths()));
     }
@@ -166,11 +176,19 @@ fn checks(reading: Reading, ban: &Ban) -> Vec<Checks> {
         let runs_it = |own: &&str| reading.commands.is_command(own) && Phrase::new(name).is_in(own);
         commands::has_command_form(name) && approved.iter().any(runs_it)
     };
+    let is_of_tool = |code: &str| {
+        let is_tool = |(program, _)| (reading.surroundings.is_library)(program);
+        commands::has_command_form(code) && code.split_once(' ').is_some_and(is_tool)
+    };
     for name in names.iter().filter(|name| !is_remedy(name)) {
         let is_manager = PACKAGE_MANAGERS.iter().any(|list| listed(list, name.text));
         let is_command = match name.is_code {
             true if is_run => commands::has_command_form(name.text),
-            true => reading.commands.is_command(name.text) || is_wrapped(name.text),
+            true => {
+                reading.commands.is_command(name.text)
+                    || is_wrapped(name.text)
+                    || is_of_tool(name.text)
+            }
             false => is_manager,
         };
         // The user asks for these in most conversations, and that cannot be seen from here.

@@ -113,11 +113,15 @@ fn library(name: &str) -> Checks {
         "cargo add",
         "bundle add",
     ];
-    let installs = installers.map(|installer| (Key::Forbid, installer.to_owned()));
-    let named = format!(r"(?i)\s{module}(-rails)?([@=<>\[\s]|$)");
+    // Some libraries are also tools, such as a formatter or a test runner.
+    let commands = installers
+        .into_iter()
+        .chain((!name.contains('/')).then_some(name));
+    let installs = commands.map(|command| (Key::Forbid, command.to_owned()));
+    let named = format!(r"(?i)(^|\s){module}(-rails)?([@=<>\[\s]|$)");
     [
         vec![(Key::ForbidText, import), (Key::Matching, named)],
-        installs.into(),
+        installs.collect(),
     ]
     .concat()
 }

@@ -22,6 +22,7 @@ static WITHOUT: Form =
     Form::new(r"^<NEVER> (commit|push)(?: code| changes)? without (?:first )?(running .*)$");
 static AT_THE_ROOT: Form =
     Form::new(r"\b(?:from|in|at) (?:the )?(?:(?:repo|repository|project) )?root(?: directory)?");
+static NAMED_ASIDE: Form = Form::new(r"^([^`]*\brun\b[^`(,]*) \((<CODE>)\)( before [^`]*)$");
 static HARMLESS: Form = Form::new(
     r"^(?:<END>|[:;,]| - | and (?:fix|ensure|make|address|resolve|verify|confirm)\b| (?:(?:always|please|you|must|first) )*(?:run|ensure|make sure)\b)",
 );
@@ -31,6 +32,11 @@ pub fn read(reading: Reading) -> Option<Checks> {
     mentions(&sentence.shape, "before|prior to|without").then_some(())?;
     let mut parts = sentence.shape.split("; ");
     let shape = parts.find(|part| mentions(part, "before|prior to|without"))?;
+    // In "run the tests (`npm test`)", the brackets hold the command.
+    let shape = &match NAMED_ASIDE.groups(shape) {
+        Some([head, code, tail]) => format!("{head} {code}{tail}"),
+        None => shape.to_owned(),
+    };
     let (main, asides) = match without_brackets(shape) {
         (main, asides) if mentions(&main, "before|prior to|without") => (main, asides),
         _ => (shape.replace(['(', ')'], ""), Vec::new()),

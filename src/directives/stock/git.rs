@@ -15,6 +15,7 @@ static ON_BRANCH: Form = Form::new(
 static SKIPPING: Form = Form::new(
     r"(?:^|, )<NEVER> (?:(?:skip|bypass|disable)(?: or \w+)?(?: (?:the|git|pre-commit|commit))* hooks?(?: (?:with|using|via) <CODE>)?|(?:commit|push)(?: or \w+)? (?:with|using) (<CODE>))(?:<UNASKED>)?<END>",
 );
+static AMENDING: Form = Form::new(r"^<NEVER> amend(?: (?:a |any )?commits?)?(?:<UNASKED>)?<END>");
 static SHIPPED: Form = Form::new(
     r"^<NEVER> (?:edit|modify|change|rewrite|alter)(?:(?:,|,? or|/) ?\w+)*(?: (?:an?|any|the))?(?: (?:already|previously)[- ]?)? ?(?:existing|shipped|applied|committed|released|merged|deployed|old|past|previous)(?: database)? migrations?(?: files?| scripts?)?<END>",
 );
@@ -26,6 +27,9 @@ pub fn read(reading: Reading, clause: &Clause) -> Option<Checks> {
         return SHIPPED
             .fits(shape)
             .then(|| vec![(Key::Freeze, MIGRATIONS.into())]);
+    }
+    if shape.contains("amend") && AMENDING.fits(shape) {
+        return Some(vec![(Key::Forbid, "git commit --amend".into())]);
     }
     if let Some([flag]) = SKIPPING.groups(shape) {
         let mut flags = reading.sentence.code_in(flag);

@@ -192,6 +192,29 @@ fn a_ban_on_crediting_an_ai_leaves_people_their_credit() {
 }
 
 #[test]
+fn tools_reads_and_amending_are_banned() {
+    holds(
+        "- Use `ruff`, not `black`.\n- Never use `alembic downgrade`.\n- Never read `.env`.\n- Never amend commits.\n\
+         - Run the tests (`make test`) before pushing.\n",
+        &[
+            "black .",
+            "uv run black a.py",
+            "alembic downgrade -1",
+            "cat .env",
+            "git commit --amend",
+            "git push",
+        ],
+        &[
+            "ruff format",
+            "grep black a.css",
+            "alembic upgrade head",
+            "cat .env.example",
+            "git commit -m a",
+        ],
+    );
+}
+
+#[test]
 fn a_gate_is_read_from_a_sentence_a_list_or_a_comment() {
     for text in [
         "Always run `make lint` and `make test -j4` before committing.\n",
@@ -271,6 +294,7 @@ fn a_doubtful_reading_is_left_alone() {
         "Never run `make deploy`. <!-- precept: off -->",
         "- 2026-01-31 — **ci** — never run `make deploy`.",
         "Avoid `any`.",
+        "Never read `config.json` directly.",
         "`make deploy` is forbidden on Fridays.",
         "Never run in CI:\n\n- `make deploy`",
         "Do not edit generated files (run `make gen`).",
