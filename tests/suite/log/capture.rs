@@ -40,10 +40,9 @@ fn both_are_off_by_default_and_need_a_project_that_has_instructions() {
         write(&sandbox, "a.rs");
         assert!(bash(&sandbox, GOTCHA).is_silent());
         assert_eq!(stop(&sandbox, false), "");
-        assert_eq!(
-            sandbox.home.join(".local").exists(),
-            sandbox.root.join("CLAUDE.md").exists()
-        );
+        // Nothing is remembered. A project with instructions may have a cache of their rules.
+        let mut state = precept::tree::files_under(&sandbox.home.join(".local"), "");
+        assert!(state.all(|file| file.contains("/cache/")));
     }
 }
 
