@@ -1,5 +1,6 @@
 //! The machine: files, paths, git and the clock. Nothing here knows about rules.
 
+pub mod arguments;
 pub mod clock;
 pub mod fields;
 pub mod files;

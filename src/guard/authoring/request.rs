@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Parser, Subcommand};
+use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Subcommand};
 
 use super::{Revision, find, read};
 use crate::store::rule::{Key, Value, code_span};
@@ -376,14 +376,7 @@ pub enum Request {
 impl Request {
     /// `None` if `words`, which start with `rule`, change no rule or would be refused.
     pub fn parse<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<Self> {
-        #[derive(Parser)]
-        struct Line {
-            #[command(subcommand)]
-            request: Request,
-            #[arg(long = "format", global = true)]
-            _format: Option<String>,
-        }
-        let request = Line::try_parse_from(words).ok()?.request;
+        let request: Self = crate::sys::arguments::subcommand(words)?;
         let target = match &request {
             Self::Add(add) => &add.target,
             Self::Edit(edit) => &edit.target,

@@ -2,7 +2,7 @@
 //! tries them on a copy first.
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Subcommand};
 
 use super::{Changes, Decision, Details, Recorded, Status};
 use crate::store::{Layer, Project};
@@ -131,14 +131,7 @@ pub enum Request {
 impl Request {
     /// `None` if `words`, which start with the program, are another command or would be refused.
     pub fn parse<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<Self> {
-        #[derive(Parser)]
-        struct Line {
-            #[command(subcommand)]
-            request: Request,
-            #[arg(long = "format", global = true)]
-            _format: Option<String>,
-        }
-        Some(Line::try_parse_from(words).ok()?.request)
+        crate::sys::arguments::subcommand(words)
     }
 
     pub fn layer(&self, project: &Project) -> Result<Layer> {
