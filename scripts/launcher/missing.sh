@@ -83,7 +83,9 @@ tell_user_once() {
     case $event in SessionStart | UserPromptSubmit) ;; *) return ;; esac
     if mkdir -p "$slot/told" && [ -w "$slot/told" ]; then
         find "$slot/told" -mindepth 1 -mtime +7 -delete
-        mkdir "$slot/told/$(payload_field session_id)-$state" || return
+        marker=$slot/told/$(payload_field session_id)-$state
+        # A fetch that ends just now removes the folder, which is no sign of having spoken.
+        mkdir "$marker" || [ ! -d "$marker" ] || return
     elif [ "$event" != SessionStart ]; then
         return
     fi
