@@ -219,6 +219,15 @@ fn hooks(fixture: &Fixture, options: &Options, python: &Path) -> Vec<Case> {
     );
     let known = payload("UserPromptSubmit", json!({"prompt": PROMPT}));
     let launched = Spawn::new(fixture.launcher_of(&options.binary), ["hook"]).fed(known.clone());
+    let patch = "*** Begin Patch\n*** Add File: src/p{n}.ts\n+import 'redux';\n*** End Patch\n";
+    let patch = payload(
+        "PreToolUse",
+        json!({"turn_id": "t", "tool_name": "apply_patch", "tool_input": {"command": patch}}),
+    );
+    let copilot = payload(
+        "UserPromptSubmit",
+        json!({"timestamp": "2027-01-01T00:00:00Z", "prompt": PROMPT}),
+    );
     // "Audited before", whatever the first run had to leave for later.
     sandbox.run(&["audit"]);
     vec![
@@ -351,6 +360,15 @@ fn hooks(fixture: &Fixture, options: &Options, python: &Path) -> Vec<Case> {
             "",
             &None,
         ),
+        case("a patch in Codex that is stopped", patch, "deny", &None),
+        Case {
+            action: Action::Spawn(
+                hook(copilot)
+                    .with_variable("COPILOT_CLI")
+                    .expecting("[STASH]"),
+            ),
+            ..case("a prompt in Copilot CLI", String::new(), "", &None)
+        },
         case(
             "Stop",
             payload(

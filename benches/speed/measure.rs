@@ -26,6 +26,7 @@ pub struct Spawn {
     program: OsString,
     arguments: Vec<OsString>,
     input: String,
+    variable: Option<&'static str>,
     /// What its output must have, so that a case cannot be fast by doing nothing.
     expected: &'static str,
     /// Run before each run, off the clock.
@@ -51,6 +52,7 @@ impl Spawn {
             program,
             arguments,
             input: String::new(),
+            variable: None,
             expected: "",
             preparation: None,
         }
@@ -58,6 +60,12 @@ impl Spawn {
 
     pub fn fed(self, input: String) -> Self {
         Self { input, ..self }
+    }
+
+    /// With this variable set to 1.
+    pub fn with_variable(self, name: &'static str) -> Self {
+        let variable = Some(name);
+        Self { variable, ..self }
     }
 
     pub fn expecting(self, expected: &'static str) -> Self {
@@ -78,6 +86,7 @@ impl Spawn {
                 .iter()
                 .map(|argument| argument.to_string_lossy().replace("{n}", number)),
         );
+        command.envs(self.variable.map(|name| (name, "1")));
         command.env("CLAUDE_PROJECT_DIR", &fixture.sandbox.root);
         command
     }
